@@ -1,0 +1,42 @@
+"""Where bpsim finds its own files, and where it may write."""
+
+import atexit
+import functools
+import shutil
+import tempfile
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def resource(*parts: str) -> Path:
+    """A path under `resources/`, which is inside an installed package and beside it in a clone."""
+    installed = _PACKAGE / "resources"
+    return (installed if installed.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+
+
+def cache_folder() -> Path:
+    return _writable(platformdirs.user_cache_path("bpsim", appauthor=False))
+
+
+def log_file() -> Path:
+    return _writable(platformdirs.user_log_path("bpsim", appauthor=False)) / "bpsim.log"
+
+
+def _writable(folder: Path) -> Path:
+    """`folder`, or a private temporary one on a locked-down lab machine."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return _scratch_folder()
+    return folder
+
+
+@functools.cache
+def _scratch_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="bpsim-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
