@@ -1,0 +1,37 @@
+"""Where the compiled kernels are kept, and how to compile them without stalling a window."""
+
+import functools
+import hashlib
+import importlib.metadata
+import platform
+import sys
+from pathlib import Path
+
+from bpsim.paths import cache_folder
+
+_ENGINE = Path(__file__).resolve().parent
+
+
+@functools.cache
+def engine_id() -> str:
+    """Names this engine on this machine. Runs repeat bit for bit where it is the same."""
+    digest = hashlib.sha256()
+    for source in [_ENGINE / "layout.py", *sorted((_ENGINE / "kernels").glob("*.py"))]:
+        digest.update(source.read_bytes())
+    digest.update(f"{_ENGINE} {sys.version} {platform.node()} {importlib.metadata.version('numba')}".encode())
+    return digest.hexdigest()[:16]
+
+
+def kernel_cache() -> Path:
+    """A folder for each version of the sources, since numba alone misses edits to a kernel's callees."""
+    return cache_folder() / "kernels" / engine_id()
+
+
+def is_compiled() -> bool:
+    return (kernel_cache() / "complete").exists()
+
+
+def mark_compiled() -> None:
+    if not is_compiled():
+        kernel_cache().mkdir(parents=True, exist_ok=True)
+        (kernel_cache() / "complete").touch()

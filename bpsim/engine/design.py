@@ -1,0 +1,80 @@
+"""The settings that shape a network, and the limits on its size."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from bpsim.engine.activations import ACTIVATIONS, ALIASES
+from bpsim.engine.initialisers import INITIALISERS
+from bpsim.errors import InputError
+from bpsim.i18n import N_, _
+from bpsim.settings import Settings, setting
+
+MOST_HIDDEN_LAYERS = 16
+MOST_NEURONS = 1024
+MOST_INPUTS = 2000
+MOST_WEIGHTS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Design(Settings):
+    hidden: tuple[int, ...] = setting(
+        (3,), int, N_("Hidden layers"), N_("Neurons in each hidden layer, such as 8,8, or none."), 1, MOST_NEURONS,
+        many=True,
+    )  # fmt: skip
+    activations: tuple[str, ...] = setting(
+        ("logsig",), str, N_("Activations"), N_("The activation of each layer, the output layer last."),
+        choices={name: entry.label for name, entry in ACTIVATIONS.items()}, aliases=ALIASES, many=True,
+    )  # fmt: skip
+    bias: bool = setting(True, bool, N_("Biases"), N_("Give every neuron a bias, so that it can shift its response."))
+    slope: float = setting(1.0, float, N_("Slope a"), N_("The a in logsig: 1 / (1 + exp(−a·v))."), 0.001, 1000)
+    init: str = setting(
+        "uniform", str, N_("Start from"), N_("How the starting weights are drawn."),
+        choices={name: entry.label for name, entry in INITIALISERS.items()},
+        aliases={"nguyen_widrow": "nguyen-widrow", "nw": "nguyen-widrow", "xavier": "glorot"},
+    )  # fmt: skip
+    init_range: float = setting(
+        1.0, float, N_("Range ±"), N_("Uniform starting weights lie within plus or minus this."), 0, 1000
+    )
+    seed: int = setting(
+        1, int, N_("Seed"), N_("The same seed gives the same starting weights and shuffling."), 0, 2**32 - 1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "activations", for_each_layer(self.activations, len(self.hidden) + 1))
+
+
+def for_each_layer(activations: tuple[str, ...], layers: int) -> tuple[str, ...]:
+    if len(activations) == 1:
+        return activations * layers
+    if len(activations) != layers:
+        message = _("There are {layers} layers after the inputs, but {count} activations. Give one, or one for each.")
+        raise InputError(message.format(layers=layers, count=len(activations)))
+    return activations
+
+
+def count_weights(sizes: Sequence[int], bias: bool) -> int:
+    return sum((fan_in + bias) * size for fan_in, size in pairwise(sizes))
+
+
+def check_shape(sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
+    """Refuses a network that is past a limit or cannot work. `sizes` begins with the inputs."""
+    if len(sizes) - 2 > MOST_HIDDEN_LAYERS:
+        message = _("A network can have at most {limit} hidden layers, not {count}.")
+        raise InputError(message.format(limit=MOST_HIDDEN_LAYERS, count=len(sizes) - 2))
+    if not 1 <= sizes[0] <= MOST_INPUTS:
+        message = _("A network can have from 1 to {limit:,} inputs, not {count:,}.")
+        raise InputError(message.format(limit=MOST_INPUTS, count=sizes[0]))
+    for number, size in enumerate(sizes[1:], 1):
+        if not 1 <= size <= MOST_NEURONS:
+            message = _("A layer can have from 1 to {limit:,} neurons, but layer {number} has {count:,}.")
+            raise InputError(message.format(limit=MOST_NEURONS, number=number, count=size))
+    if count_weights(sizes, bias) > MOST_WEIGHTS:
+        message = _("A network can have at most {limit:,} weights, not {count:,}.")
+        raise InputError(message.format(limit=MOST_WEIGHTS, count=count_weights(sizes, bias)))
+    for name in activations[:-1]:
+        if ACTIVATIONS[name].output_only:
+            raise InputError(_("{name} is for the output layer only.").format(name=name))
+    if activations[-1] == "softmax" and sizes[-1] == 1:
+        raise InputError(_("softmax needs two outputs or more: with one, it always answers 1. Use logsig."))

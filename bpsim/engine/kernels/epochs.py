@@ -1,0 +1,210 @@
+"""The training loop, as a machine that can stop after any sample and go on later to the very same result.
+
+An epoch presents the training samples in batches, then measures the error of the new weights. Samples are summed
+in blocks whose bounds depend on the batch alone, never on where a slice of work happens to end.
+"""
+
+import math
+
+from bpsim.engine.kernels.compiler import inline, kernel
+from bpsim.engine.kernels.lanes import if_less, load, magnitude, total, zeros
+from bpsim.engine.kernels.marquardt import LEAST_DAMPING, MOST_DAMPING, try_step
+from bpsim.engine.kernels.matrix import add_up, copy
+from bpsim.engine.kernels.memory import Job, Pointer
+from bpsim.engine.kernels.samples import run_block, shuffle
+from bpsim.engine.kernels.updates import adapt, finish_gradient, gradient_norm, penalty, update
+from bpsim.engine.layout import BLOCK, LANES, LARGEST_WEIGHT, LOG_COLUMNS, Phase, Rule, Stop
+
+_LOG_WIDTH = len(LOG_COLUMNS)
+_LEAST_LM_GRADIENT = 1e-6
+
+
+@inline
+def weights_below(job: Job, bound: float) -> bool:
+    beyond = zeros(LANES)
+    for k in range(0, job.length, LANES):
+        beyond = beyond + if_less(magnitude(load(job.weights, k)), bound, 0.0, 1.0)
+    return total(beyond) == 0
+
+
+@inline
+def give_up(job: Job, reason: int) -> None:
+    """Goes back to the weights after the last whole epoch."""
+    copy(job.weights, job.previous, job.length)
+    job.phase, job.cursor, job.summed, job.stop = Phase.PRESENTING.value, 0, 0, reason
+
+
+@inline
+def _loss(job: Job, losses: Pointer, start: int, count: int) -> float:
+    return add_up(losses + (start + (job.rows if job.cross_entropy else 0)), count)
+
+
+@inline
+def _shown(job: Job, loss: float, count: int) -> float:
+    return loss * job.error_scale / (max(count, 1) if job.error_per_row else 1)
+
+
+@inline
+def present(job: Job, work: int) -> int:
+    """Presents samples until the epoch ends, about `work` are done, or the sample asked for is reached."""
+    rows, size, done = job.train_rows, job.batch_size, 0
+    limit = job.until_sample if job.epoch == job.until_epoch else rows
+    shuffled = job.shuffle != 0
+    if shuffled and job.shuffled_epoch != job.epoch:
+        shuffle(job)
+    start = job.cursor // size * size if job.cursor else 0
+    while done < work and start < limit:
+        batch = min(size, rows - start)
+        if job.summed < batch:
+            count = min(BLOCK, batch - job.summed)
+            if start + job.summed + count > limit:
+                break
+            run_block(job, start + job.summed, count, shuffled, job.presented, True)
+            done += count
+            if job.summed < batch:
+                job.cursor = max(job.cursor, start + job.summed)
+                continue
+            if not job.plain:
+                finish_gradient(job, batch)
+        elif limit < rows:
+            break
+        else:
+            # The last measurement went through the whole batch with these weights, and left its gradient.
+            job.presented, job.measured = job.measured, job.presented
+        if job.rule == Rule.LM:
+            if gradient_norm(job) < max(job.min_gradient, _LEAST_LM_GRADIENT / (rows if job.mean else 1)):
+                give_up(job, Stop.GRADIENT.value)
+                return done
+            try_step(job)
+        elif not job.plain:
+            update(job)
+        start += batch
+        job.cursor, job.summed = start, 0
+    if start == rows:
+        job.phase, job.measured_rows = Phase.MEASURING.value, 0 if _needs_true_error(job) else rows
+    elif done < work:
+        job.cursor = limit
+    return done
+
+
+@inline
+def _needs_true_error(job: Job) -> bool:
+    return not job.running_error or job.measure_gradient or job.rule == Rule.LM
+
+
+@inline
+def measure(job: Job, work: int) -> int:
+    """Finds the loss of the rows that are still to be measured, with the gradient if the next epoch can use it."""
+    done = 0
+    while done < work and job.measured_rows < job.rows:
+        start = job.measured_rows
+        training = start < job.train_rows
+        count = min(BLOCK, (job.train_rows if training else job.rows) - start)
+        run_block(job, start, count, False, job.measured, training and job.measure_gradient != 0)
+        job.measured_rows += count
+        done += count
+    return done
+
+
+@inline
+def _keeps_step(job: Job, objective: float) -> bool:
+    """Judges the epoch's new weights. If they are not kept, this also decides what happens instead."""
+    if job.rule == Rule.LM:
+        if objective < job.objective:
+            job.rate = max(job.rate / 10, LEAST_DAMPING)
+            return True
+        job.rate *= 10
+        if job.rate > MOST_DAMPING:
+            give_up(job, Stop.DAMPING.value)
+        else:
+            copy(job.weights, job.previous, job.length)
+            try_step(job)
+            job.measured_rows = 0
+        return False
+    if job.rule == Rule.ADAPTIVE:
+        if adapt(job, objective):
+            return True
+        give_up(job, Stop.NONE.value)
+        _count_epoch(job)
+        return False
+    if not objective < math.inf:
+        give_up(job, Stop.DIVERGED.value)
+        return False
+    return True
+
+
+@kernel
+def _count_epoch(job: Job) -> None:
+    if job.running_error:
+        job.error = _shown(job, _loss(job, job.presented, 0, job.train_rows), job.train_rows)
+    job.epoch += 1
+    line = job.log + job.logged * _LOG_WIDTH
+    line[0], line[1], line[2], line[3] = job.error, job.validation_error, job.test_error, job.rate
+    job.logged += 1
+    if job.patience:
+        job.waited += 1
+        if job.validation_error < job.best_error:
+            job.best_error, job.best_epoch, job.waited = job.validation_error, job.epoch, 0
+            copy(job.best, job.weights, job.length)
+        elif job.waited >= job.patience:
+            copy(job.weights, job.best, job.length)
+            job.phase, job.measured_rows, job.summed, job.stop = Phase.REFRESHING.value, 0, 0, Stop.VALIDATION.value
+
+
+@kernel
+def conclude(job: Job) -> None:
+    """Ends a measurement, and with it the epoch unless this was a refresh."""
+    rows, held = job.train_rows, job.validation_rows
+    refreshing = job.phase == Phase.REFRESHING
+    loss = _loss(job, job.measured if refreshing or _needs_true_error(job) else job.presented, 0, rows)
+    objective = loss * (1.0 if job.cross_entropy else 0.5) / (rows if job.mean else 1)
+    if job.l1 > 0 or job.l2 > 0:
+        objective += penalty(job)
+    if not refreshing and not _keeps_step(job, objective if weights_below(job, LARGEST_WEIGHT) else math.inf):
+        return
+
+    job.phase, job.objective, job.error = Phase.PRESENTING.value, objective, _shown(job, loss, rows)
+    if job.rows > rows:
+        job.validation_error = _shown(job, _loss(job, job.measured, rows, held), held)
+        job.test_error = _shown(job, _loss(job, job.measured, rows + held, job.rows - rows - held), job.rows - rows - held)
+    if job.measure_gradient:
+        finish_gradient(job, rows)
+        if job.min_gradient > 0:
+            job.gradient_norm = gradient_norm(job)
+        if job.batch_size < rows:
+            job.summed = 0
+    copy(job.previous, job.weights, job.length)
+    if not refreshing:
+        job.cursor = 0
+        _count_epoch(job)
+
+
+@inline
+def _stop_reason(job: Job) -> int:
+    if job.error <= job.goal:
+        return Stop.GOAL.value
+    if job.gradient_norm < job.min_gradient:
+        return Stop.GRADIENT.value
+    return Stop.EPOCHS.value if job.epoch >= job.epochs else Stop.NONE.value
+
+
+@inline
+def train(job: Job, work: int) -> int:
+    """Trains for about `work` samples, or up to the position asked for. Returns the samples gone through."""
+    done = 0
+    while True:
+        if job.phase != Phase.PRESENTING:
+            done += measure(job, work - done)
+            if job.measured_rows < job.rows:
+                return done
+            conclude(job)
+            continue
+        if job.stop == Stop.NONE:
+            job.stop = _stop_reason(job)
+        arrived = job.epoch > job.until_epoch or (job.epoch == job.until_epoch and job.cursor >= job.until_sample)
+        if job.stop != Stop.NONE or arrived or done >= work or job.logged == job.log_capacity:
+            # What is not finite stays so, and would end this epoch in the same way. Nobody should see it meanwhile.
+            if job.cursor and not weights_below(job, math.inf):
+                give_up(job, Stop.DIVERGED.value)
+            return done
+        done += present(job, work - done)

@@ -1,0 +1,125 @@
+"""How each first-order method turns the gradient G into a change of weights. G points downhill."""
+
+import math
+
+from bpsim.engine.kernels.compiler import inline, kernel
+from bpsim.engine.kernels.lanes import Vector, fma, if_less, load, magnitude, sqrt, store, total, zeros
+from bpsim.engine.kernels.memory import Job
+from bpsim.engine.kernels.passes import layer_of
+from bpsim.engine.layout import LANES, Rule
+
+BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
+GROW, SHRINK, LARGEST_STEP = 1.2, 0.5, 50.0
+
+
+@inline
+def sign(x: Vector) -> Vector:
+    return if_less(x, 0.0, -1.0, if_less(0.0, x, 1.0, x))
+
+
+@inline
+def fade(x: Vector) -> Vector:
+    """A decaying memory ends at zero, short of the subnormal numbers that slow a processor a hundredfold."""
+    return if_less(magnitude(x), 1e-290, 0.0, x)
+
+
+@kernel
+def finish_gradient(job: Job, count: int) -> None:
+    """Turns the sum over `count` samples into G: reduced, with the penalties, and zero for frozen weights."""
+    gradient, weights, trainable, l1, l2 = job.gradient, job.weights, job.trainable, job.l1, job.l2
+    scale = 1.0 / count if job.mean else 1.0
+    for k in range(0, job.length, LANES):
+        store(gradient, k, scale * load(gradient, k) * load(trainable, k))
+    if l1 > 0 or l2 > 0:
+        for index in range(job.depth):
+            layer = layer_of(job, index)
+            start = layer.offset + layer.weight_stride
+            for k in range(start, start + layer.fan_in * layer.weight_stride, LANES):
+                w = load(weights, k)
+                store(gradient, k, load(gradient, k) - (l1 * sign(w) + l2 * w) * load(trainable, k))
+
+
+@kernel
+def penalty(job: Job) -> float:
+    """l1·Σ|w| + ½·l2·Σw², over all weights but the biases."""
+    sums = zeros(LANES)
+    for index in range(job.depth):
+        layer = layer_of(job, index)
+        start = layer.offset + layer.weight_stride
+        for k in range(start, start + layer.fan_in * layer.weight_stride, LANES):
+            w = load(job.weights, k)
+            sums = sums + job.l1 * magnitude(w) + 0.5 * job.l2 * w * w
+    return total(sums)
+
+
+@inline
+def gradient_norm(job: Job) -> float:
+    sums = zeros(LANES)
+    for k in range(0, job.length, LANES):
+        sums = fma(load(job.gradient, k), load(job.gradient, k), sums)
+    return math.sqrt(total(sums))
+
+
+@inline
+def descend(job: Job, momentum: float, eta: float) -> None:
+    """Δ ← momentum·Δ + η·G"""
+    weights, gradient, velocity = job.weights, job.gradient, job.velocity
+    for k in range(0, job.length, LANES):
+        change = fma(eta, load(gradient, k), fade(momentum * load(velocity, k)))
+        store(velocity, k, change)
+        store(weights, k, load(weights, k) + change)
+
+
+@inline
+def rprop(job: Job) -> None:
+    """Each weight has its own step, which grows while G keeps its sign and shrinks when it flips."""
+    weights, gradient, last_signs, steps = job.weights, job.gradient, job.velocity, job.scales
+    for k in range(0, job.length, LANES):
+        direction = sign(load(gradient, k))
+        agreement = direction * load(last_signs, k)
+        step = load(steps, k) * if_less(agreement, 0.0, SHRINK, if_less(0.0, agreement, GROW, 1.0))
+        step = if_less(LARGEST_STEP, step, LARGEST_STEP, if_less(step, 1e-290, 1e-290, step))
+        store(steps, k, step)
+        store(last_signs, k, direction)
+        store(weights, k, fma(step, direction, load(weights, k)))
+
+
+@inline
+def adam(job: Job) -> None:
+    """Δ = η·m / (√s + ε), where m and s are running means of G and G², corrected for starting at zero."""
+    weights, gradient, means, squares = job.weights, job.gradient, job.velocity, job.scales
+    job.decay1 = job.decay1 * BETA1 if job.decay1 > 1e-20 else 0.0
+    job.decay2 = job.decay2 * BETA2 if job.decay2 > 1e-20 else 0.0
+    eta, correction = job.rate / (1 - job.decay1), 1 / math.sqrt(1 - job.decay2)
+    for k in range(0, job.length, LANES):
+        g = load(gradient, k)
+        mean = fma(1 - BETA1, g, fade(BETA1 * load(means, k)))
+        square = fma((1 - BETA2) * g, g, fade(BETA2 * load(squares, k)))
+        store(means, k, mean)
+        store(squares, k, square)
+        store(weights, k, load(weights, k) + eta * mean / fma(sqrt(square), correction, EPSILON))
+
+
+@kernel
+def update(job: Job) -> None:
+    if job.rule == Rule.RPROP:
+        rprop(job)
+    elif job.rule == Rule.ADAM:
+        adam(job)
+    elif job.rule == Rule.ADAPTIVE:
+        descend(job, job.current_momentum, (1 - job.current_momentum) * job.rate)
+    else:
+        descend(job, job.momentum, job.rate)
+
+
+@inline
+def adapt(job: Job, objective: float) -> bool:
+    """The adaptive method's verdict on the step just tried: adjusts η, and says whether the step is kept."""
+    if not objective <= job.ratio * job.objective:
+        job.rate *= job.decrease
+        job.current_momentum = 0.0
+        return False
+    if objective < job.objective:
+        job.rate = min(job.rate * job.increase, 1e100)
+    job.current_momentum = job.momentum
+    return True

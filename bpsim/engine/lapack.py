@@ -1,0 +1,25 @@
+"""The address of LAPACK's Cholesky solver, for Levenberg-Marquardt. Nothing else needs SciPy, so it loads late."""
+
+import functools
+from contextlib import AbstractContextManager
+from typing import Any
+
+
+@functools.cache
+def solver_address() -> int:
+    from numba.extending import get_cython_function_address
+
+    return int(get_cython_function_address("scipy.linalg.cython_lapack", "dposv"))
+
+
+@functools.cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    solver_address()
+    return ThreadpoolController()
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """More threads would round differently from run to run, and compete with the window."""
+    return _thread_pools().limit(limits=1, user_api="blas")

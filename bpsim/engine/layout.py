@@ -1,0 +1,121 @@
+"""The records and codes that Python and the compiled kernels share. Importing this does not import numba.
+
+A layer's weights are stored with a row per *input* (row 0 is the bias) and a column per neuron, each row padded
+with zeros to whole vectors. Signals and deltas have a row per sample.
+"""
+
+from enum import IntEnum
+
+import numpy as np
+
+LANES = 8
+"""Numbers in one vector. Every buffer has this much slack, because kernels read and write whole vectors."""
+
+BLOCK = 128
+"""Samples that go through the network together: few enough for their signals to stay in the cache."""
+
+LARGEST_WEIGHT = 1e15
+"""A run has diverged past this. Seventeen linear layers of such weights still give finite outputs."""
+
+LEAK = 0.01
+"""The slope of leaky ReLU below zero."""
+
+
+class Phi(IntEnum):
+    LOGSIG = 0
+    TANSIG = 1
+    PURELIN = 2
+    RELU = 3
+    LEAKY_RELU = 4
+    SOFTMAX = 5
+
+
+class Rule(IntEnum):
+    GD = 0
+    ADAPTIVE = 1
+    RPROP = 2
+    LM = 3
+    ADAM = 4
+
+
+class Phase(IntEnum):
+    PRESENTING = 0  # samples go through the network, and the weights change
+    MEASURING = 1  # the epoch's error is being found
+    REFRESHING = 2  # the error is being found again after a change, outside any epoch
+
+
+class Stop(IntEnum):
+    NONE = 0
+    GOAL = 1
+    EPOCHS = 2
+    DIVERGED = 3
+    GRADIENT = 4
+    VALIDATION = 5
+    DAMPING = 6
+
+
+LOG_COLUMNS = ("train", "validation", "test", "rate")
+"""What is logged for each epoch: the error on each part of the data, then eta or λ."""
+
+ADDRESS = np.dtype(np.uintp)
+"""Kernels see a field of this type as a pointer to float64."""
+
+
+def _fields(kind: type | np.dtype, names: str) -> list[tuple[str, np.dtype]]:
+    return [(name, np.dtype(kind)) for name in names.split()]
+
+
+LAYER = np.dtype(
+    _fields(np.int64, "fan_in size phi")
+    + _fields(np.float64, "slope")
+    + _fields(np.int64, "offset weight_stride")  # where its weights are in any array laid out like the weights
+    + _fields(np.int64, "stride")  # from one sample to the next in the three buffers below
+    + _fields(ADDRESS, "sums outputs deltas")
+    + _fields(np.int64, "keep")  # `propagate` keeps this layer's outputs for all rows
+)
+
+_NETWORK = (
+    _fields(np.int64, "layers depth bias length")  # `length` counts the weights with their padding
+    + _fields(ADDRESS, "weights scratch")
+)
+
+_DATA = (
+    _fields(np.int64, "train_rows validation_rows rows")  # rows are ordered train, validation, test
+    + _fields(ADDRESS, "inputs targets")
+    + _fields(ADDRESS, "order block_inputs block_targets")  # for shuffling
+    + _fields(ADDRESS, "presented measured")  # each row's Σe², then each row's cross-entropy
+)
+
+_SETTINGS = (
+    _fields(np.int64, "rule batch_size shuffle seed mean cross_entropy running_error epochs patience")
+    + _fields(np.int64, "plain measure_gradient")  # short cuts that the other settings allow
+    + _fields(np.float64, "momentum l1 l2 increase decrease ratio goal min_gradient")
+    + _fields(np.float64, "error_scale error_per_row")  # turn a sum of losses into the error on show
+)
+
+_MEMORY = (
+    _fields(ADDRESS, "gradient trainable velocity scales")  # the last two belong to the method
+    + _fields(ADDRESS, "previous best")  # the weights after the last epoch, and at the best validation error
+    + _fields(ADDRESS, "jacobian curvature system step")
+    + _fields(np.int64, "unknowns solver")
+    + _fields(ADDRESS, "log")
+    + _fields(np.int64, "logged log_capacity until_epoch until_sample")
+)
+
+_DERIVED = (
+    _fields(np.int64, "phase measured_rows shuffled_epoch")
+    + _fields(np.int64, "summed")  # samples of this batch that are in the gradient so far
+)
+
+PROGRESS = np.dtype(
+    _fields(np.int64, "epoch cursor stop best_epoch waited")
+    + _fields(np.float64, "error validation_error test_error objective gradient_norm best_error")
+    + _fields(np.float64, "rate current_momentum decay1 decay2")
+)
+"""The numbers that, with the arrays, make up a trainer's state."""
+
+JOB = np.dtype(_NETWORK + _DATA + _SETTINGS + _MEMORY + _DERIVED + PROGRESS.descr)
+
+
+def padded(count: int) -> int:
+    return -(-count // LANES) * LANES

@@ -1,0 +1,135 @@
+"""A layered network: its weights, and what it answers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.arrays import as_numbers, as_samples
+from bpsim.engine.design import Design, check_shape, count_weights, for_each_layer
+from bpsim.engine.initialisers import INITIALISERS, LayerPlan
+from bpsim.engine.layout import LARGEST_WEIGHT
+from bpsim.engine.workspace import Workspace, address
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.settings import declared
+
+_WEIGHT_STREAM = 0
+_WORK_PER_CALL = 2e8  # weights × rows; Ctrl+C is seen between calls
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Make one with `create` or `from_weights`."""
+
+    weights: list[np.ndarray]
+    """A matrix for each layer, with a row per neuron. With biases, column 0 holds them."""
+    activations: tuple[str, ...]
+    bias: bool = True
+    slope: float = 1.0
+
+    @classmethod
+    def create(
+        cls,
+        sizes: Sequence[int],
+        activations: str | Sequence[str] = "logsig",
+        bias: bool = True,
+        init: str = "uniform",
+        seed: int = 1,
+        *,
+        init_range: float = 1.0,
+        slope: float = 1.0,
+        input_ranges: Any = None,
+    ) -> Self:
+        """`sizes` runs from the inputs to the outputs. Nguyen-Widrow uses `input_ranges`: [low, high] per input."""
+        counts = as_numbers(sizes, "sizes")
+        if counts.ndim != 1 or len(counts) < 2 or (counts % 1).any():
+            raise InputError(_("sizes must list whole numbers from the inputs to the outputs, such as [2, 3, 1]."))
+        inputs, *hidden, outputs = map(int, counts)
+        design = Design(tuple(hidden), activations, bias, slope, init, init_range, seed)  # type: ignore[arg-type]
+        return cls.from_design(design, inputs, outputs, input_ranges)
+
+    @classmethod
+    def from_design(
+        cls,
+        design: Design,
+        inputs: int,
+        outputs: int,
+        input_ranges: Any = None,
+        draw: Callable[[LayerPlan, np.random.Generator], np.ndarray] | None = None,
+    ) -> Self:
+        """`draw` stands in for the design's initialiser."""
+        sizes = (inputs, *design.hidden, outputs)
+        check_shape(sizes, design.activations, design.bias)
+        ranges = as_samples([(-1, 1)] * inputs if input_ranges is None else input_ranges, 2, "input_ranges")
+        if len(ranges) != inputs or (ranges[:, 0] > ranges[:, 1]).any():
+            raise InputError(_("input_ranges needs a row [low, high] for each of {count} inputs.").format(count=inputs))
+        random = np.random.default_rng([design.seed, _WEIGHT_STREAM])
+        weights = []
+        for size, name in zip(sizes[1:], design.activations, strict=True):
+            matrix = (draw or INITIALISERS[design.init].draw)(LayerPlan(size, name, ranges, design.init_range), random)
+            weights.append(matrix if design.bias else matrix[:, 1:].copy())
+            ranges = np.tile(ACTIVATIONS[name].span, (size, 1))
+        return cls(weights, design.activations, design.bias, design.slope)
+
+    @classmethod
+    def from_weights(
+        cls, weights: Sequence[Any], activations: str | Sequence[str] = "logsig", bias: bool = True, *, slope: float = 1.0
+    ) -> Self:
+        settings = declared(Design)
+        bias, slope = settings["bias"].check(bias), settings["slope"].check(slope)
+        matrices = [
+            np.atleast_2d(as_numbers(matrix, _("Layer {number}").format(number=number), LARGEST_WEIGHT)).copy()
+            for number, matrix in enumerate(weights, 1)
+        ]
+        if not matrices:
+            raise InputError(_("A network needs at least one weight matrix."))
+        for number in range(1, len(matrices)):
+            found, needed = matrices[number].shape[1], len(matrices[number - 1]) + bias
+            if found != needed:
+                message = _("Layer {number} has {found} columns but needs {needed}: one per neuron before it{bias}.")
+                extra = _(", and the bias") if bias else ""
+                raise InputError(message.format(number=number + 1, found=found, needed=needed, bias=extra))
+        network = cls(matrices, for_each_layer(settings["activations"].check(activations), len(matrices)), bias, slope)
+        check_shape(network.sizes, network.activations, bias)
+        return network
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return (self.weights[0].shape[1] - self.bias, *map(len, self.weights))
+
+    @property
+    def weight_count(self) -> int:
+        return count_weights(self.sizes, self.bias)
+
+    def __repr__(self) -> str:
+        return f"Network({'-'.join(map(str, self.sizes))}, {', '.join(self.activations)}, bias={self.bias})"
+
+    def from_layer(self, index: int) -> Self:
+        """The part of the network that starts with layer `index`, counted from 0."""
+        return replace(self, weights=self.weights[index:], activations=self.activations[index:])
+
+    def predict(self, inputs: Any) -> np.ndarray:
+        """The outputs, a row for each row of `inputs`."""
+        return self.layer_outputs(inputs, [len(self.weights) - 1])[0]
+
+    def layer_outputs(self, inputs: Any, layers: Sequence[int] | None = None) -> list[np.ndarray]:
+        """The outputs of the given layers, or of all, each with a row per sample."""
+        from bpsim.engine.kernels import propagate
+
+        table = np.ascontiguousarray(as_samples(inputs, self.sizes[0], "inputs"))
+        layers = range(len(self.weights)) if layers is None else layers
+        space = self.workspace(layers, len(table))
+        step = max(128, int(_WORK_PER_CALL / space.length))
+        for start in range(0, len(table), step):
+            part = table[start : start + step]
+            space.set(inputs=address(part), rows=len(part))
+            propagate(space.address)
+        return [space.signals[index]["outputs"] for index in layers]
+
+    def workspace(self, keep: Sequence[int] = (), rows: int = 0) -> Workspace:
+        space = Workspace(self.sizes, self.activations, self.bias, self.slope, keep, rows)
+        space.write("weights", self.weights)
+        return space

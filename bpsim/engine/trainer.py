@@ -1,0 +1,241 @@
+"""Drives the compiled training loop in short slices, and holds all that it needs to go on."""
+
+import contextlib
+import math
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bpsim.engine import lapack
+from bpsim.engine.layout import BLOCK, LANES, LOG_COLUMNS, PROGRESS, Phase, Stop, padded
+from bpsim.engine.methods import METHODS
+from bpsim.engine.network import Network
+from bpsim.engine.samples import Samples
+from bpsim.engine.training import MOST_EPOCHS, Training
+from bpsim.engine.workspace import address
+from bpsim.errors import InputError
+from bpsim.i18n import _
+
+SLICE_SECONDS = 0.008
+FIRST_RPROP_STEP = 0.07
+FIRST_DAMPING = 0.001
+
+_LOG_CAPACITY = 1 << 17
+_ERROR_SCALES = {"mse": 1.0, "sse": 1.0, "half_sse": 0.5}
+# These change neither the error nor the gradient of the present weights.
+_LIGHT_SETTINGS = {"eta", "momentum", "increase", "decrease", "ratio", "goal", "epochs", "time_limit"}
+# These change what an epoch is, so a half-done one starts again.
+_EPOCH_SETTINGS = {"method", "batch_size", "shuffle", "loss"}
+
+
+class Position(NamedTuple):
+    """A moment in a run: so many whole epochs, and so many samples of the next."""
+
+    epoch: int
+    sample: int = 0
+
+
+END = Position(MOST_EPOCHS + 1)
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """All that changes as a trainer trains. Sums over a half-done batch are left out: they are found again."""
+
+    progress: Mapping[str, Any]
+    arrays: Mapping[str, np.ndarray]
+
+    @property
+    def position(self) -> Position:
+        return Position(self.progress["epoch"], self.progress["cursor"])
+
+    @property
+    def size(self) -> int:
+        return sum(array.nbytes for array in self.arrays.values())
+
+
+class Trainer:
+    """Trains a copy of `network`. One thread at a time may use it; the kernels release the GIL."""
+
+    def __init__(
+        self, network: Network, samples: Samples, training: Training, seed: int = 1, state: State | None = None
+    ) -> None:
+        samples.check(network, training)
+        self.samples, self.training, self._shape = samples, training, network
+        space = self._space = network.workspace()
+        self._job = space.job
+        space.set(inputs=address(samples.inputs), targets=address(samples.targets), seed=seed, rows=samples.rows)
+        space.set(train_rows=samples.train_rows, validation_rows=samples.validation_rows, shuffled_epoch=-1)
+        for name in ("gradient", "trainable", "velocity", "scales", "previous", "best"):
+            space.provide(name, space.length)
+        for name in ("presented", "measured"):
+            space.provide(name, 2 * samples.rows)
+        space.provide("order", samples.train_rows)
+        space.provide("block_inputs", BLOCK * network.sizes[0])
+        space.provide("block_targets", BLOCK * network.sizes[-1])
+        space.provide_scratch()
+        space.write("trainable", [1.0] * len(network.weights))
+        self._log = np.empty((_LOG_CAPACITY, len(LOG_COLUMNS)))
+        space.set(log=address(self._log), log_capacity=_LOG_CAPACITY)
+        self._work = max(1, 2_000_000 // (space.length + 200))
+        if state is None:
+            self._apply_settings()
+            self._forget_method()
+            self._refresh()
+            self._losses("presented")[:] = self._losses("measured")
+            if not math.isfinite(self.errors[0]):
+                raise InputError(_("The untrained network's error overflows. Scale the data or the weights down."))
+        else:
+            space.set(**state.progress)
+            for name, array in state.arrays.items():
+                (self._losses(name) if name == "presented" else space.arrays[name])[:] = array
+            self._apply_settings()
+
+    @property
+    def network(self) -> Network:
+        """A copy of the present weights."""
+        return replace(self._shape, weights=self._space.read("weights"))
+
+    @property
+    def position(self) -> Position:
+        return Position(int(self._job["epoch"]), int(self._job["cursor"]))
+
+    @property
+    def stop_reason(self) -> str | None:
+        """Why training cannot go on with these settings, if it cannot."""
+        return Stop(self._job["stop"]).name.lower() if self._job["stop"] and self.settled else None
+
+    @property
+    def settled(self) -> bool:
+        """False while the error is half measured, and the weights may be on trial."""
+        return bool(self._job["phase"] == Phase.PRESENTING)
+
+    @property
+    def errors(self) -> tuple[float, ...]:
+        """The present line of the log."""
+        return tuple(float(self._job[name]) for name in ("error", "validation_error", "test_error", "rate"))
+
+    @property
+    def best_epoch(self) -> int:
+        return int(self._job["best_epoch"])
+
+    @property
+    def sample_errors(self) -> np.ndarray:
+        """Each training sample's Σe² when it was last presented."""
+        return self._losses("presented")[: self.samples.train_rows].copy()
+
+    def state(self) -> State:
+        """Call it only when `settled`."""
+        names = ["weights", "previous", "trainable", "velocity", "scales"] + ["best"] * bool(self.training.patience)
+        arrays = {name: self._space.arrays[name].copy() for name in names}
+        arrays["presented"] = self._losses("presented").copy()
+        return State({name: self._job[name].item() for name in PROGRESS.names or ()}, arrays)
+
+    def advance(self, until: Position = END, work: int | None = None) -> np.ndarray:
+        """Trains for a few milliseconds, or about `work` samples, but not past `until`.
+
+        Returns a line of `LOG_COLUMNS` for each epoch that ended, valid until the next call.
+        """
+        from bpsim.engine.kernels import advance
+
+        self._space.set(until_epoch=until.epoch, until_sample=until.sample, logged=0)
+        with lapack.one_thread() if self.training.method == "lm" else contextlib.nullcontext():
+            started = time.perf_counter()
+            done = advance(self._space.address, work or self._work)
+        if not work and done >= self._work:
+            fitting = done * SLICE_SECONDS / (time.perf_counter() - started + 1e-9)
+            self._work = max(1, int(min(fitting, 4 * done)))
+        return self._log[: self._job["logged"]]
+
+    def reached(self, position: Position) -> bool:
+        """Whether `advance` has nothing more to do on the way to `position`."""
+        return self.settled and (self.position >= position or self.stop_reason is not None)
+
+    def configure(self, training: Training) -> None:
+        """Goes on with other settings. Call it only when `settled`."""
+        self.samples.check(self._shape, training)
+        old, self.training = self.training, training
+        changed = {name for name, value in vars(training).items() if value != getattr(old, name)}
+        self._apply_settings()
+        if "method" in changed or self._job["stop"] in (Stop.DIVERGED, Stop.DAMPING):
+            self._forget_method()
+        if "eta" in changed and training.uses("eta"):
+            self._job["rate"] = training.eta
+        if "momentum" in changed:
+            self._job["current_momentum"] = min(self._job["current_momentum"], training.momentum)
+            if training.method == "gd" and not old.momentum:
+                self._space.arrays["velocity"][:] = 0
+        if changed & _EPOCH_SETTINGS:
+            self._job["cursor"] = 0
+        self._space.set(stop=Stop.NONE, waited=0 if self._job["stop"] else self._job["waited"])
+        if changed - _LIGHT_SETTINGS:
+            self._refresh()
+        else:
+            self.advance(self.position)
+
+    def freeze(self, frozen: Sequence[np.ndarray]) -> None:
+        """From now on the weights marked True stay as they are."""
+        self._space.write("trainable", [~mask for mask in frozen])
+        for name in ("velocity",):
+            self._space.arrays[name] *= self._space.arrays["trainable"]
+        self._apply_settings()
+        self._refresh()
+
+    def gradient(self) -> list[np.ndarray]:
+        """G of the whole training set at the present weights: minus the slope of the loss, with its penalties."""
+        whole = replace(self.training, method="gd", batch_size=None, running_error=False)
+        return Trainer(self.network, self.samples, whole)._space.read("gradient")
+
+    def _losses(self, name: str) -> np.ndarray:
+        """The kernel swaps these two arrays where it would otherwise copy one."""
+        arrays = self._space.arrays
+        return next(arrays[key] for key in ("presented", "measured") if address(arrays[key]) == self._job[name])
+
+    def _apply_settings(self) -> None:
+        training, space, rows = self.training, self._space, self.samples.train_rows
+        batch = min(training.batch_size or rows, rows)
+        entropy, is_lm = training.loss == "cross_entropy", training.method == "lm"
+        true_error = not training.running_error or training.method == "adaptive"
+        measure_gradient = not is_lm and ((batch == rows and true_error) or bool(training.min_gradient))
+        all_trainable = space.arrays["trainable"].sum() == self._shape.weight_count
+        extras = training.momentum or training.l1 or training.l2 or measure_gradient or not all_trainable
+        per_output = self._shape.sizes[-1] if training.error == "mse" else 1
+        space.set(
+            rule=METHODS[training.method].rule,
+            batch_size=batch,
+            shuffle=training.shuffle and batch < rows,
+            mean=training.reduction == "mean",
+            cross_entropy=entropy,
+            plain=training.method == "gd" and batch <= BLOCK and not extras,
+            measure_gradient=measure_gradient,
+            error_scale=1.0 if entropy else _ERROR_SCALES[training.error] / per_output,
+            error_per_row=entropy or training.error == "mse",
+            min_gradient=training.min_gradient or 0.0,
+            patience=training.patience or 0,
+        )
+        for name in ("running_error", "epochs", "goal", "momentum", "l1", "l2", "increase", "decrease", "ratio"):
+            self._job[name] = getattr(training, name)
+        if is_lm and "curvature" not in space.arrays:
+            unknowns = self._shape.weight_count
+            stride = padded(unknowns + LANES)
+            for name, height in {"jacobian": BLOCK, "curvature": unknowns, "system": unknowns, "step": 1}.items():
+                space.provide(name, height * stride)
+            space.set(unknowns=unknowns, solver=lapack.solver_address())
+
+    def _forget_method(self) -> None:
+        method = self.training.method
+        self._space.arrays["velocity"][:] = 0
+        self._space.arrays["scales"][:] = FIRST_RPROP_STEP if method == "rprop" else 0
+        rate = FIRST_DAMPING if method == "lm" else self.training.eta
+        self._space.set(rate=rate, current_momentum=0, decay1=1, decay2=1)
+
+    def _refresh(self) -> None:
+        """Measures the present weights afresh, and takes them as the best so far."""
+        self._space.set(phase=Phase.REFRESHING, measured_rows=0, summed=0, gradient_norm=math.inf, stop=Stop.NONE)
+        while not self.settled:
+            self.advance(self.position)
+        self._space.arrays["best"][:] = self._space.arrays["weights"]
+        self._space.set(best_error=self._job["validation_error"], best_epoch=self._job["epoch"], waited=0)

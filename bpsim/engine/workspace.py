@@ -1,0 +1,96 @@
+"""The memory that the kernels work in, for one network."""
+
+from collections.abc import Collection, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.layout import BLOCK, JOB, LANES, LAYER, padded
+
+
+def allocate(count: int) -> np.ndarray:
+    """Zeros that start on a cache line, with a vector of slack behind them."""
+    room = np.zeros(count + 2 * LANES)
+    skip = -address(room) % (LANES * room.itemsize) // room.itemsize
+    return room[skip : skip + count]
+
+
+def address(array: np.ndarray) -> int:
+    return array.__array_interface__["data"][0]
+
+
+def _spaced(count: int) -> int:
+    """A row length in whole vectors. Rows a power of two apart would crowd into a few cache sets."""
+    return padded(count) + (LANES if padded(count) % 64 == 0 else 0)
+
+
+class Workspace:
+    """Owns every array that its job record points to. One thread at a time may use it."""
+
+    def __init__(
+        self,
+        sizes: Sequence[int],
+        activations: Sequence[str],
+        bias: bool,
+        slope: float,
+        keep: Collection[int] = (),
+        rows: int = 0,
+    ) -> None:
+        """The layers in `keep` get room for the outputs of `rows` samples, and the others for one block."""
+        self.sizes, self.bias = tuple(sizes), bias
+        self.arrays: dict[str, np.ndarray] = {}
+        self.signals: list[dict[str, np.ndarray]] = []
+        """For each layer its sums, outputs and deltas, a row per sample."""
+        self._places: list[tuple[int, int]] = []
+        self._layers = np.zeros(len(activations), LAYER)
+        self._jobs = np.zeros(1, JOB)
+        self.job: Any = self._jobs[0]
+        self.address = address(self._jobs)
+
+        offset = 0
+        for index, ((fan_in, size), name) in enumerate(zip(pairwise(sizes), activations, strict=True)):
+            # Narrow layers are packed, so that no lane is wasted on φ. The last is packed like the targets.
+            stride = size if size < 2 * LANES or index == len(activations) - 1 else _spaced(size)
+            heights = {"sums": BLOCK, "outputs": rows if index in keep else BLOCK, "deltas": BLOCK}
+            buffers = {key: allocate(height * stride).reshape(height, stride) for key, height in heights.items()}
+            self.signals.append({key: buffer[:, :size] for key, buffer in buffers.items()})
+            phi, weight_stride = ACTIVATIONS[name].code, _spaced(size)
+            self._layers[index] = (
+                fan_in, size, phi, slope if name == "logsig" else 1.0, offset, weight_stride, stride,
+                *map(address, buffers.values()), index in keep,
+            )  # fmt: skip
+            self._places.append((offset, weight_stride))
+            offset += (fan_in + 1) * weight_stride
+        self.length = offset
+        self.set(layers=address(self._layers), depth=len(activations), bias=bias, length=offset)
+        self.provide("weights", offset)
+
+    def set(self, **fields: Any) -> None:
+        for name, value in fields.items():
+            self.job[name] = value
+
+    def provide(self, name: str, count: int) -> np.ndarray:
+        """New zeros for the job's pointer `name`."""
+        array = self.arrays[name] = allocate(count)
+        self.job[name] = address(array)
+        return array
+
+    def provide_scratch(self) -> None:
+        """Room for the transpose of any layer's weights but the first."""
+        self.provide("scratch", max((_spaced(a) * b for a, b in pairwise(self.sizes[1:])), default=0))
+
+    def matrices(self, flat: np.ndarray) -> list[np.ndarray]:
+        """Views of an array laid out like the weights, as people write them: a row per neuron, bias first."""
+        return [
+            flat[offset : offset + (fan_in + 1) * stride].reshape(-1, stride)[not self.bias :, :size].T
+            for (offset, stride), (fan_in, size) in zip(self._places, pairwise(self.sizes), strict=True)
+        ]
+
+    def read(self, name: str) -> list[np.ndarray]:
+        return [matrix.copy() for matrix in self.matrices(self.arrays[name])]
+
+    def write(self, name: str, matrices: Sequence[Any]) -> None:
+        for view, matrix in zip(self.matrices(self.arrays[name]), matrices, strict=True):
+            view[...] = matrix
