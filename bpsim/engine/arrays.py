@@ -24,7 +24,9 @@ def as_numbers(values: Any, name: str, limit: float = LARGEST_VALUE) -> np.ndarr
         table = array if array.ndim == 2 else array.reshape(-1, 1)
         row, column = np.argwhere(~(np.abs(table) < limit))[0]
         message = _("{name} has {value} in row {row}, column {column}. Values must be finite and within ±{limit:g}.")
-        raise InputError(message.format(name=name, value=table[row, column], row=row + 1, column=column + 1, limit=limit))
+        raise InputError(
+            message.format(name=name, value=table[row, column], row=row + 1, column=column + 1, limit=limit)
+        )
     return array
 
 

@@ -82,13 +82,13 @@ _NETWORK = (
 _DATA = (
     _fields(np.int64, "train_rows validation_rows rows")  # rows are ordered train, validation, test
     + _fields(ADDRESS, "inputs targets")
-    + _fields(ADDRESS, "order block_inputs block_targets")  # for shuffling
+    + _fields(ADDRESS, "order block_inputs block_targets block_losses")  # for shuffling
     + _fields(ADDRESS, "presented measured")  # each row's Σe², then each row's cross-entropy
 )
 
 _SETTINGS = (
     _fields(np.int64, "rule batch_size shuffle seed mean cross_entropy running_error epochs patience")
-    + _fields(np.int64, "plain measure_gradient")  # short cuts that the other settings allow
+    + _fields(np.int64, "plain measure_gradient any_frozen")  # short cuts that the other settings allow
     + _fields(np.float64, "momentum l1 l2 increase decrease ratio goal min_gradient")
     + _fields(np.float64, "error_scale error_per_row")  # turn a sum of losses into the error on show
 )

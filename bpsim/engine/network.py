@@ -76,7 +76,12 @@ class Network:
 
     @classmethod
     def from_weights(
-        cls, weights: Sequence[Any], activations: str | Sequence[str] = "logsig", bias: bool = True, *, slope: float = 1.0
+        cls,
+        weights: Sequence[Any],
+        activations: str | Sequence[str] = "logsig",
+        bias: bool = True,
+        *,
+        slope: float = 1.0,
     ) -> Self:
         settings = declared(Design)
         bias, slope = settings["bias"].check(bias), settings["slope"].check(slope)

@@ -76,6 +76,7 @@ class Trainer:
         space.provide("order", samples.train_rows)
         space.provide("block_inputs", BLOCK * network.sizes[0])
         space.provide("block_targets", BLOCK * network.sizes[-1])
+        space.provide("block_losses", BLOCK)
         space.provide_scratch()
         space.write("trainable", [1.0] * len(network.weights))
         self._log = np.empty((_LOG_CAPACITY, len(LOG_COLUMNS)))
@@ -179,8 +180,7 @@ class Trainer:
     def freeze(self, frozen: Sequence[np.ndarray]) -> None:
         """From now on the weights marked True stay as they are."""
         self._space.write("trainable", [~mask for mask in frozen])
-        for name in ("velocity",):
-            self._space.arrays[name] *= self._space.arrays["trainable"]
+        self._space.arrays["velocity"] *= self._space.arrays["trainable"]
         self._apply_settings()
         self._refresh()
 
@@ -211,6 +211,7 @@ class Trainer:
             cross_entropy=entropy,
             plain=training.method == "gd" and batch <= BLOCK and not extras,
             measure_gradient=measure_gradient,
+            any_frozen=not all_trainable,
             error_scale=1.0 if entropy else _ERROR_SCALES[training.error] / per_output,
             error_per_row=entropy or training.error == "mse",
             min_gradient=training.min_gradient or 0.0,

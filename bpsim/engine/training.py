@@ -97,7 +97,9 @@ class Training(Settings):
     @property
     def error_label(self) -> str:
         settings = declared(Training)
-        return _(settings["error"].choices[self.error] if self.loss == "squared" else settings["loss"].choices[self.loss])
+        return _(
+            settings["error"].choices[self.error] if self.loss == "squared" else settings["loss"].choices[self.loss]
+        )
 
     def check_network(self, sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
         """Refuses a network that these settings cannot train."""

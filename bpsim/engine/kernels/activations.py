@@ -3,39 +3,39 @@
 import math
 
 from bpsim.engine.kernels.compiler import inline, kernel
-from bpsim.engine.kernels.lanes import Vector, as_exponent, fma, if_less, load, store, zeros
+from bpsim.engine.kernels.lanes import Vector, as_exponent, first, fma, if_less, load, magnitude, store, zeros
 from bpsim.engine.kernels.memory import Layer
 from bpsim.engine.layout import LANES, LEAK, Phi
 
 _ROUNDER = 1.5 * 2.0**52 + 1023  # adding this rounds to a whole number k, and leaves the exponent of 2ᵏ in the low bits
-_LN2_HIGH, _LN2_LOW = 0.6931471803691238, 1.9082149292705877e-10
 _LOG2_E = 1 / math.log(2)
+_PADE = tuple(c / _LOG2_E**power for power, c in enumerate([1, 1 / 2, 5 / 44, 1 / 66, 1 / 792, 1 / 15840, 1 / 665280]))
+_SATURATED = 600.0  # `exp_parts` holds within ± this
 
 
 @inline
-def exp_fraction(x: Vector) -> tuple[Vector, Vector]:
-    """eˣ as a numerator and a denominator, right to the last digit or two, so that a sigmoid divides only once.
+def exp_parts(a: float, v: Vector) -> tuple[Vector, Vector, Vector]:
+    """exp(a·v) as 2ᵏ·p/q, to the last digit or two. With the fraction left open, a sigmoid divides only once.
 
-    With x = k·ln 2 + r, eˣ is 2ᵏ·eʳ, and eʳ is its [6/6] Padé approximant.
+    k is the whole number nearest a·v/ln 2, and p/q is the [6/6] Padé approximant of 2ʳ for the remainder r.
     """
-    x = if_less(x, -700.0, -700.0, if_less(700.0, x, 700.0, x))
-    rounded = fma(x, _LOG2_E, _ROUNDER)
-    k = rounded - _ROUNDER
-    r = fma(k, -_LN2_LOW, fma(k, -_LN2_HIGH, x))
+    rounded = fma(v, a * _LOG2_E, _ROUNDER)
+    r = fma(v, a * _LOG2_E, _ROUNDER - rounded)
     r2 = r * r
-    even = fma(r2 * r2, fma(r2, 1 / 665280, 1 / 792), fma(r2, 5 / 44, 1.0))
-    odd = fma(r2, fma(r2, 1 / 15840, 1 / 66), 0.5)
-    return fma(r, odd, even) * as_exponent(rounded), fma(0.0 - r, odd, even)
+    even = fma(r2 * r2, fma(r2, _PADE[6], _PADE[4]), fma(r2, _PADE[2], 1.0))
+    odd = fma(r2, fma(r2, _PADE[5], _PADE[3]), _PADE[1])
+    return as_exponent(rounded), fma(r, odd, even), fma(-1.0 * r, odd, even)
 
 
 @inline
 def phi(kind: int, slope: float, v: Vector) -> Vector:
     if kind == Phi.LOGSIG:
-        top, bottom = exp_fraction(v * slope)
-        return top / (top + bottom)
+        power, p, q = exp_parts(-slope, v)
+        return if_less(_SATURATED, magnitude(slope * v), if_less(v, 0.0, 0.0, 1.0), q / fma(power, p, q))
     if kind == Phi.TANSIG:
-        top, bottom = exp_fraction(v + v)
-        return (top - bottom) / (top + bottom)
+        power, p, q = exp_parts(2.0, v)
+        tanh = fma(power, p, -1.0 * q) / fma(power, p, q)
+        return if_less(_SATURATED / 2, magnitude(v), if_less(v, 0.0, -1.0, 1.0), tanh)
     if kind == Phi.RELU:
         return if_less(v, 0.0, 0.0, v)
     if kind == Phi.LEAKY_RELU:
@@ -67,8 +67,9 @@ def softmax(layer: Layer, count: int) -> None:
         for j in range(row, row + size):
             outputs[j] = sums[j] - largest
     for k in range(0, count * size, LANES):
-        top, bottom = exp_fraction(load(outputs, k))
-        store(outputs, k, top / bottom)
+        v = first(load(outputs, k), count * size - k)
+        power, p, q = exp_parts(1.0, v)
+        store(outputs, k, if_less(v, -_SATURATED, 0.0, power * p / q))
     for row in range(0, count * size, size):
         whole = 0.0
         for j in range(row, row + size):

@@ -54,7 +54,7 @@ class _Unoptimised(JITCodeLibrary):
 
 
 def _callee(function: Kernel, merged: bool) -> Kernel:
-    """Like `numba.extending.register_jitable`, which takes three times as long: it optimises at every level of calls."""
+    """Like `numba.extending.register_jitable`, but without its slow optimising at every level of calls."""
 
     @functools.cache
     def compiled() -> Any:

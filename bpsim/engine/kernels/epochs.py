@@ -166,7 +166,9 @@ def conclude(job: Job) -> None:
     job.phase, job.objective, job.error = Phase.PRESENTING.value, objective, _shown(job, loss, rows)
     if job.rows > rows:
         job.validation_error = _shown(job, _loss(job, job.measured, rows, held), held)
-        job.test_error = _shown(job, _loss(job, job.measured, rows + held, job.rows - rows - held), job.rows - rows - held)
+        job.test_error = _shown(
+            job, _loss(job, job.measured, rows + held, job.rows - rows - held), job.rows - rows - held
+        )
     if job.measure_gradient:
         finish_gradient(job, rows)
         if job.min_gradient > 0:

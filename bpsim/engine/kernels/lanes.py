@@ -6,7 +6,7 @@ LLVM maps them to whatever the processor has. Plain numbers mix freely with vect
 
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
@@ -17,7 +17,7 @@ from bpsim.engine.kernels.memory import POINTER
 from bpsim.engine.layout import LANES
 
 if TYPE_CHECKING:
-    Vector = Any
+    Vector: TypeAlias = Any
 else:
     Vector = "Vector"
 

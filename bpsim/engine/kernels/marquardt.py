@@ -1,11 +1,12 @@
 """Levenberg-Marquardt: solve (JᵀJ + λI)·Δ = Jᵀe, where J is the Jacobian of the outputs. `job.rate` holds λ."""
 
+from bpsim.engine.kernels.activations import phi_prime, through_softmax
 from bpsim.engine.kernels.compiler import inline, kernel
-from bpsim.engine.kernels.lanes import load, store
+from bpsim.engine.kernels.lanes import first, load, store, total
 from bpsim.engine.kernels.matrix import WIDE, copy, multiply
 from bpsim.engine.kernels.memory import Job, Matrix, Pointer, call_dposv
 from bpsim.engine.kernels.passes import layer_of
-from bpsim.engine.layout import LANES
+from bpsim.engine.layout import LANES, Phi
 
 LEAST_DAMPING, MOST_DAMPING = 1e-20, 1e10
 
@@ -17,21 +18,23 @@ def _stride(job: Job) -> int:
 
 @inline
 def seed_output(job: Job, output: int, count: int) -> None:
-    """An error of 1 on one output: the backward pass then finds that output's derivatives."""
+    """The deltas of an error of 1 on one output: the backward pass then finds that output's derivatives."""
     last = layer_of(job, job.depth - 1)
     for k in range(count * last.size + LANES):
         last.deltas[k] = 0.0
     for sample in range(count):
-        last.deltas[sample * last.size + output] = 1.0
+        k = sample * last.size + output
+        last.deltas[k] = total(first(phi_prime(last.phi, last.slope, load(last.outputs, k)), 1))
+    if last.phi == Phi.SOFTMAX:
+        through_softmax(last, count)
 
 
 @kernel
 def add_curvature(job: Job, inputs: Pointer, count: int, add: bool) -> None:
     """Builds `count` rows of J from the deltas, and puts their JᵀJ into the upper triangle of the curvature."""
-    stride, column = _stride(job), 0
-    signals = Matrix(inputs, layer_of(job, 0).fan_in)
+    stride = _stride(job)
     for sample in range(count):
-        cells, row, column = job.jacobian + sample * stride, signals.cells + sample * signals.stride, 0
+        cells, row, column = job.jacobian + sample * stride, inputs + sample * layer_of(job, 0).fan_in, 0
         for index in range(job.depth):
             layer = layer_of(job, index)
             deltas, size = layer.deltas + sample * layer.stride, layer.size

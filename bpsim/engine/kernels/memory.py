@@ -1,7 +1,7 @@
 """Lets kernels read the records of `layout.py` by address, and their address fields as pointers."""
 
 import operator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import numpy as np
 from llvmlite import ir
@@ -11,7 +11,9 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 from bpsim.engine.layout import ADDRESS, JOB, LAYER
 
 if TYPE_CHECKING:
-    Job = Layer = Pointer = Any
+    Job: TypeAlias = Any
+    Layer: TypeAlias = Any
+    Pointer: TypeAlias = Any
 else:
     # Such values exist only inside compiled code. `compiler.py` knows them by these names.
     Job, Layer, Pointer = "Job", "Layer", "Pointer"

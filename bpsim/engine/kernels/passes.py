@@ -5,7 +5,15 @@ import math
 from bpsim.engine.kernels.activations import phi, phi_prime, softmax, through_softmax
 from bpsim.engine.kernels.compiler import inline, kernel
 from bpsim.engine.kernels.lanes import first, load, store
-from bpsim.engine.kernels.matrix import add_outer, add_rows, multiply, row_times, times_column, transpose
+from bpsim.engine.kernels.matrix import (
+    add_outer,
+    add_rows,
+    multiply,
+    row_times,
+    row_times_vector,
+    times_column_vector,
+    transpose,
+)
 from bpsim.engine.kernels.memory import Job, Layer, Matrix, Pointer, layer_at
 from bpsim.engine.layout import LANES, LAYER, Phi
 
@@ -27,24 +35,35 @@ def forward(job: Job, inputs: Pointer, count: int) -> None:
         sums, outputs, stride, kind, slope = layer.sums, layer.outputs, layer.stride, layer.phi, layer.slope
         biases = job.weights + layer.offset
         weights = Matrix(biases + layer.weight_stride, layer.weight_stride)
+        # Where a lone sample's layer is narrow, its sums go straight on to φ: each trip through memory is a wait.
         if count == 1:
-            row_times(sums, biases, signals.cells, weights, layer.fan_in, layer.size)
+            stored = row_times(sums, biases, signals.cells, weights, layer.fan_in, layer.size)
         else:
-            multiply(Matrix(sums, stride), Matrix(biases, 0), True, signals, 1, weights, count, layer.fan_in, layer.size)
+            multiply(
+                Matrix(sums, stride), Matrix(biases, 0), True, signals, 1, weights, count, layer.fan_in, layer.size
+            )
+            stored = count * stride
+        for k in range(0, stored, LANES):
+            store(outputs, k, phi(kind, slope, load(sums, k)))
+        for j in range(stored, layer.size, LANES):
+            v = row_times_vector(biases, signals.cells, weights, layer.fan_in, j)
+            store(sums, j, v)
+            store(outputs, j, phi(kind, slope, v))
         if kind == Phi.SOFTMAX:
             softmax(layer, count)
-        else:
-            for k in range(0, count * stride, LANES):
-                store(outputs, k, phi(kind, slope, load(sums, k)))
         signals = Matrix(outputs, stride)
 
 
 @inline
-def squared_error(outputs: Pointer, targets: Pointer, size: int) -> float:
-    result = 0.0
-    for j in range(size):
-        result += (targets[j] - outputs[j]) * (targets[j] - outputs[j])
-    return result
+def squared_errors(out: Pointer, outputs: Pointer, targets: Pointer, count: int, size: int) -> None:
+    """Each sample's Σe²."""
+    for sample in range(count):
+        e = targets[sample * size] - outputs[sample * size]
+        out[sample] = e * e
+    for j in range(1, size):
+        for sample in range(count):
+            e = targets[sample * size + j] - outputs[sample * size + j]
+            out[sample] += e * e
 
 
 @kernel
@@ -59,38 +78,36 @@ def cross_entropy(outputs: Pointer, targets: Pointer, size: int, kind: int) -> f
 
 
 @inline
-def output_errors(job: Job, targets: Pointer, count: int, gain: float) -> None:
-    """Puts gain·e, with e = d − y, where the backward pass starts from."""
+def output_deltas(job: Job, targets: Pointer, count: int, gain: float) -> None:
+    """δ = gain·e·φ′(v), where e = d − y."""
     last = layer_of(job, job.depth - 1)
-    cells, outputs, deltas = count * last.size, last.outputs, last.deltas
+    cells, outputs, deltas, slope = count * last.size, last.outputs, last.deltas, last.slope
+    # Cross-entropy cancels φ′, all but the slope.
+    kind, gain = (Phi.PURELIN.value, gain * slope) if job.cross_entropy else (last.phi, gain)
     for k in range(0, cells, LANES):
-        store(deltas, k, first(gain * (load(targets, k) - load(outputs, k)), cells - k))
+        y = load(outputs, k)
+        store(deltas, k, first(gain * (load(targets, k) - y) * phi_prime(kind, slope, y), cells - k))
+    if kind == Phi.SOFTMAX:
+        through_softmax(last, count)
 
 
 @inline
 def backward(job: Job, count: int) -> None:
-    """δ = φ′(v)·e at the output, then δⱼ = φ′(vⱼ)·Σₖ δₖ·wₖⱼ back through the hidden layers."""
-    for index in range(job.depth - 1, -1, -1):
-        layer = layer_of(job, index)
+    """δⱼ = φ′(vⱼ)·Σₖ δₖ·wₖⱼ, back through the hidden layers."""
+    for index in range(job.depth - 2, -1, -1):
+        layer, above = layer_of(job, index), layer_of(job, index + 1)
         outputs, deltas, stride, kind, slope = layer.outputs, layer.deltas, layer.stride, layer.phi, layer.slope
-        if job.cross_entropy and index == job.depth - 1:
-            # This loss cancels φ′, all but the slope.
-            for k in range(0, count * stride, LANES):
-                store(deltas, k, load(deltas, k) * slope)
-        elif kind == Phi.SOFTMAX:
-            through_softmax(layer, count)
+        weights = Matrix(job.weights + (above.offset + above.weight_stride), above.weight_stride)
+        if count == 1:
+            for j in range(0, layer.size, LANES):
+                blame = times_column_vector(weights, above.deltas, layer.size, above.size, j)
+                store(deltas, j, blame * phi_prime(kind, slope, load(outputs, j)))
         else:
+            turned, out = Matrix(job.scratch, layer.weight_stride), Matrix(deltas, stride)
+            transpose(turned, weights, layer.size, above.size)
+            multiply(out, out, False, Matrix(above.deltas, above.stride), 1, turned, count, above.size, layer.size)
             for k in range(0, count * stride, LANES):
                 store(deltas, k, load(deltas, k) * phi_prime(kind, slope, load(outputs, k)))
-        if index > 0:
-            below = layer_of(job, index - 1)
-            weights = Matrix(job.weights + (layer.offset + layer.weight_stride), layer.weight_stride)
-            if count == 1:
-                times_column(below.deltas, weights, deltas, layer.fan_in, layer.size)
-            else:
-                turned, out = Matrix(job.scratch, below.weight_stride), Matrix(below.deltas, below.stride)
-                transpose(turned, weights, layer.fan_in, layer.size)
-                multiply(out, out, False, Matrix(deltas, stride), 1, turned, count, layer.size, layer.fan_in)
 
 
 @inline

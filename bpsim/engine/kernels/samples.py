@@ -12,8 +12,8 @@ from bpsim.engine.kernels.passes import (
     cross_entropy,
     forward,
     layer_of,
-    output_errors,
-    squared_error,
+    output_deltas,
+    squared_errors,
 )
 from bpsim.engine.layout import Rule
 
@@ -57,9 +57,11 @@ def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer,
             copy(targets + sample * size, job.targets + row * size, size)
 
     forward(job, inputs, count)
-    for sample in range(count):
+    squared_errors(job.block_losses if shuffled else losses + start, outputs, targets, count, size)
+    for sample in range(count if shuffled or job.cross_entropy else 0):
         row = int(job.order[start + sample]) if shuffled else start + sample
-        losses[row] = squared_error(outputs + sample * size, targets + sample * size, size)
+        if shuffled:
+            losses[row] = job.block_losses[sample]
         if job.cross_entropy:
             losses[job.rows + row] = cross_entropy(outputs + sample * size, targets + sample * size, size, last.phi)
     if not learn:
@@ -69,7 +71,7 @@ def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer,
     for output in range(-1, size if job.rule == Rule.LM else 0):
         if output < 0:
             # Plain descent needs no stored gradient: with η in the errors, Δw goes straight into the weights.
-            output_errors(job, targets, count, job.rate / (count if job.mean else 1) if job.plain else 1.0)
+            output_deltas(job, targets, count, job.rate / (count if job.mean else 1) if job.plain else 1.0)
         else:
             seed_output(job, output, count)
         backward(job, count)

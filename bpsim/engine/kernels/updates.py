@@ -28,7 +28,7 @@ def finish_gradient(job: Job, count: int) -> None:
     """Turns the sum over `count` samples into G: reduced, with the penalties, and zero for frozen weights."""
     gradient, weights, trainable, l1, l2 = job.gradient, job.weights, job.trainable, job.l1, job.l2
     scale = 1.0 / count if job.mean else 1.0
-    for k in range(0, job.length, LANES):
+    for k in range(0, job.length if scale != 1 or job.any_frozen else 0, LANES):
         store(gradient, k, scale * load(gradient, k) * load(trainable, k))
     if l1 > 0 or l2 > 0:
         for index in range(job.depth):

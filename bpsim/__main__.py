@@ -1,0 +1,5 @@
+import sys
+
+from bpsim.cli import main
+
+sys.exit(main())

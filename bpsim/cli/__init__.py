@@ -1,0 +1,30 @@
+"""The `bpsim` command."""
+
+import importlib
+import os
+import sys
+
+from bpsim.errors import InputError
+
+COMMANDS = ("train",)
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if argv is None else list(argv)
+    name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "window"
+    # Idle BLAS threads slow the start and compete with the window.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # a legacy console may have no η or R²
+    try:
+        return int(importlib.import_module(f"bpsim.cli.{name}").main(arguments))
+    except InputError as error:
+        print(f"bpsim: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

@@ -1,0 +1,95 @@
+"""`bpsim train`: runs an experiment without a window."""
+
+import contextlib
+import json
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bpsim.cli import INTERRUPTED
+from bpsim.cli.options import Parser, add_experiment_options, experiment_from
+from bpsim.engine.compilation import is_compiled
+from bpsim.i18n import _
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.progress import ProgressBar
+from bpsim.lab.run import Run
+from bpsim.lab.scores import PART_LABELS, Sorting
+from bpsim.lab.snapshot import Snapshot
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("bpsim train", _("Train a network and print the result."))
+    parser.add_argument("--json", action="store_true", help=_("Print the result as JSON."))
+    parser.add_argument("--weights", action="store_true", help=_("Print the trained weights too."))
+    add_experiment_options(parser)
+    options = parser.parse_args(arguments)
+    result = _train(experiment_from(options))
+    print(
+        json.dumps(_as_json(result, options.weights)) if options.json else "\n".join(_as_text(result, options.weights))
+    )
+    return INTERRUPTED if result.stop_reason == "interrupted" else 0
+
+
+@contextlib.contextmanager
+def _on_ctrl_c(handler: Any) -> Iterator[None]:
+    previous = signal.signal(signal.SIGINT, handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _train(experiment: Experiment) -> Snapshot:
+    if not is_compiled():
+        print(_("Compiling the engine. This takes a few seconds, the first time only."), file=sys.stderr)
+    with _on_ctrl_c(signal.SIG_DFL):  # Python cannot interrupt the compiler
+        run = Run(experiment)
+    interrupted = threading.Event()
+
+    def interrupt(*_details: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second press skips the scoring
+
+    with _on_ctrl_c(interrupt), ProgressBar(run.trainer, None) as bar:
+        while not run.stop_reason and not interrupted.is_set():
+            run.advance()
+            bar.update()
+        return replace(Snapshot.of(run), stop_reason=run.stop_reason or "interrupted")
+
+
+def _as_json(result: Snapshot, weights: bool) -> dict[str, Any]:
+    summary = {"epochs": result.position.epoch, "error": result.errors[0], "stop_reason": result.stop_reason}
+    summary |= {"message": result.stop_message, "seconds": result.seconds}
+    scores = {part: result.scores[part].as_dict() if part in result.scores else None for part in PART_LABELS}
+    setup = {"sizes": result.network.sizes, "settings": result.experiment.settings}
+    return summary | scores | setup | ({"weights": [w.tolist() for w in result.network.weights]} if weights else {})
+
+
+def _as_text(result: Snapshot, weights: bool) -> Iterator[str]:
+    experiment, network = result.experiment, result.network
+    yield _("{name}: network {sizes} ({activations}), method {method}, seed {seed}").format(
+        name=experiment.lesson or experiment.data.dataset,
+        sizes="-".join(map(str, network.sizes)),
+        activations=", ".join(network.activations),
+        method=experiment.training.method,
+        seed=experiment.design.seed,
+    )
+    yield result.stop_message
+    for part, error in zip(PART_LABELS, result.errors, strict=False):
+        if (score := result.scores.get(part)) is None:
+            continue
+        if isinstance(score, Sorting):
+            quality = _("accuracy {accuracy:.1%}").format(accuracy=score.accuracy)
+        else:
+            quality = f"R² {score.r2:.4g}, RMSE {score.rmse:.4g}"
+        yield f"  {_(PART_LABELS[part]):<11}{experiment.training.error_label} {error:.6g}, {quality}"
+    for number, matrix in enumerate(network.weights if weights else (), 1):
+        yield _("Layer {number}").format(number=number)
+        yield np.array2string(
+            matrix, precision=4, suppress_small=True, threshold=sys.maxsize, max_line_width=sys.maxsize
+        )

@@ -1,0 +1,70 @@
+"""The settings that choose the data, and how it is split and scaled."""
+
+from dataclasses import dataclass
+
+from bpsim.data.builtin import DATASETS
+from bpsim.data.dataset import Dataset
+from bpsim.data.features import ALIASES, FEATURES
+from bpsim.errors import InputError
+from bpsim.i18n import N_, _
+from bpsim.settings import Settings, setting
+
+_GENERATOR_OPTIONS = {name for entry in DATASETS.values() for name in entry.options}
+
+
+@dataclass(frozen=True)
+class DataChoice(Settings):
+    dataset: str = setting(
+        "xor", str, N_("Dataset"), N_("A built-in dataset, with settings that suit it."),
+        choices={name: entry.label for name, entry in DATASETS.items()},
+        aliases={"8-3-8": "encoder", "3-to-2": "three-to-two"},
+    )  # fmt: skip
+    samples: int = setting(200, int, N_("Samples"), N_("How many rows to generate."), 4, 10**6)
+    noise: float = setting(
+        0.0, float, N_("Noise"), N_("The spread of random noise, on a scale where data spans ±1."), 0, 1
+    )
+    frequency: float = setting(1.0, float, N_("Frequency"), N_("The k in sin(kπx)."), 0.1, 20)
+    bits: int = setting(3, int, N_("Bits"), N_("How many inputs the parity is taken of."), 2, 12)
+    classes: int = setting(3, int, N_("Classes"), N_("How many clusters there are."), 2, 5)
+    data_seed: int = setting(
+        0, int, N_("Data seed"), N_("The same seed gives the same rows and the same split."), 0, 2**32 - 1
+    )
+    features: tuple[str, ...] = setting(
+        (), str, N_("Derived inputs"), N_("More inputs, worked out from the two that the data has."),
+        choices={name: entry.label for name, entry in FEATURES.items()}, aliases=ALIASES, many=True,
+    )  # fmt: skip
+    validation: float = setting(
+        0.0, float, N_("Validation share"), N_("The share of rows held out to judge when to stop, such as 0.2."), 0, 0.9
+    )
+    test: float = setting(
+        0.0, float, N_("Test share"), N_("The share of rows held out to judge the result, such as 0.2."), 0, 0.9
+    )
+    scale_inputs: str = setting(
+        "none", str, N_("Scale inputs"), N_("Large inputs saturate sigmoids. Scaling is fitted on the training rows."),
+        choices={"none": N_("No"), "range": N_("To ±1"), "standard": N_("Mean 0, SD 1")},
+    )  # fmt: skip
+    scale_targets: str = setting(
+        "none", str, N_("Scale targets"), N_("Bring the targets within reach of the output activation."),
+        choices={"none": N_("No"), "range": N_("To the output"), "logistic": N_("Logistic")},
+    )  # fmt: skip
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "features", tuple(name for name in FEATURES if name in self.features))
+        if (self.validation or self.test) and not self.uses("test"):
+            message = _("{dataset} is a truth table: every row is needed, so validation and test must be 0.")
+            raise InputError(message.format(dataset=self.dataset))
+
+    def uses(self, name: str) -> bool:
+        entry = DATASETS[self.dataset]
+        if name in ("validation", "test", "data_seed"):
+            return not entry.truth_table
+        return name not in _GENERATOR_OPTIONS or name in entry.options
+
+    def load(self) -> Dataset:
+        entry = DATASETS[self.dataset]
+        dataset = entry.make(**{name: getattr(self, name) for name in entry.options})
+        if self.features and dataset.inputs.shape[1] != 2:
+            message = _("Derived inputs (features) need data with two inputs, and {dataset} has {count}.")
+            raise InputError(message.format(dataset=self.dataset, count=dataset.inputs.shape[1]))
+        return dataset

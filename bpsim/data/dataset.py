@@ -1,0 +1,41 @@
+"""A table of samples in the user's own units."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def numbered(letter: str, count: int) -> tuple[str, ...]:
+    """x₁, x₂ and so on, or plain x for one."""
+    return (letter,) if count == 1 else tuple(letter + str(n).translate(_SUBSCRIPTS) for n in range(1, count + 1))
+
+
+def class_numbers(outputs: np.ndarray) -> np.ndarray:
+    """The class that each row means: the largest output's, or for a single output 1 if it is above one half."""
+    return outputs.argmax(axis=1) if outputs.shape[1] > 1 else (outputs[:, 0] > 0.5).astype(np.intp)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    inputs: np.ndarray
+    targets: np.ndarray
+    """For classes: one column of 0 and 1, or a column for each class with a 1 in the right one."""
+    input_names: tuple[str, ...] = ()
+    target_names: tuple[str, ...] = ()
+    classes: tuple[str, ...] = ()
+    """The names of the classes. Empty where the targets are quantities."""
+    image_shape: tuple[int, int] | None = None
+    """Rows and columns, where the inputs are pixels."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "input_names", self.input_names or numbered("x", self.inputs.shape[1]))
+        object.__setattr__(self, "target_names", self.target_names or numbered("y", self.targets.shape[1]))
+
+    def __len__(self) -> int:
+        return len(self.inputs)
+
+    @property
+    def labels(self) -> np.ndarray | None:
+        return class_numbers(self.targets) if self.classes else None

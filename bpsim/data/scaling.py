@@ -1,0 +1,41 @@
+"""Maps between the user's units and the numbers that a network sees."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """Each column becomes gain·x + offset, and then passes through the logistic function if `logistic`."""
+
+    gain: np.ndarray
+    offset: np.ndarray
+    logistic: bool = False
+
+    @classmethod
+    def none(cls, table: np.ndarray, logistic: bool = False) -> Self:
+        return cls(np.ones(table.shape[1]), np.zeros(table.shape[1]), logistic)
+
+    @classmethod
+    def to_range(cls, table: np.ndarray, low: float, high: float) -> Self:
+        """A constant column goes to the middle of the range."""
+        least, most = table.min(axis=0), table.max(axis=0)
+        gain = (high - low) / np.where(most > least, most - least, high - low)
+        return cls(gain, (low + high) / 2 - gain * (least + most) / 2)
+
+    @classmethod
+    def standard(cls, table: np.ndarray) -> Self:
+        gain = 1 / np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
+        return cls(gain, -gain * table.mean(axis=0))
+
+    def apply(self, table: np.ndarray) -> np.ndarray:
+        scaled = table * self.gain + self.offset
+        return 1 / (1 + np.exp(-np.maximum(scaled, -700))) if self.logistic else scaled
+
+    def undo(self, scaled: np.ndarray) -> np.ndarray:
+        if self.logistic:
+            inside = np.clip(scaled, 1e-16, 1 - 1e-16)
+            scaled = np.log(inside / (1 - inside))
+        return (scaled - self.offset) / self.gain

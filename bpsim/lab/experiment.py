@@ -1,0 +1,131 @@
+"""One frozen value that says what is trained, on what, and how."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from bpsim.data.choice import DataChoice
+from bpsim.engine.design import Design, check_shape
+from bpsim.engine.network import Network
+from bpsim.engine.training import Training
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.lab.lessons import find_lesson
+from bpsim.lab.presets import dataset_settings, method_settings
+from bpsim.lab.problem import Problem, prepare
+from bpsim.settings import declared, refuse_unknown
+
+GROUPS = {"data": DataChoice, "design": Design, "training": Training}
+SETTINGS = {name: setting for group in GROUPS.values() for name, setting in declared(group).items()}
+
+# A change to one of these asks for freshly drawn weights.
+_DRAWING = ("hidden", "bias", "init", "init_range", "seed", "features", "bits", "classes")
+
+Weights = tuple[tuple[tuple[float, ...], ...], ...]
+
+
+def _only(group: Any, settings: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in declared(group)}
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """It cannot hold a combination that does not work: making one raises InputError."""
+
+    data: DataChoice
+    design: Design
+    training: Training
+    lesson: str | None = None
+    weights: Weights | None = None
+    """The starting weights, where they do not come from the seed."""
+
+    def __post_init__(self) -> None:
+        activations, bias = self.design.activations, self.design.bias
+        check_shape(self.sizes, activations, bias)
+        self.training.check_network(self.sizes, activations, bias)
+        self.problem.samples.check_training(self.training, activations[-1])
+
+    @classmethod
+    def create(cls, *, dataset: str | None = None, lesson: str | None = None, **settings: Any) -> Self:
+        """A lesson, or a dataset with its own settings, and then any `settings` on top."""
+        if dataset and lesson:
+            raise InputError(_("Give a lesson or a dataset, not both: a lesson brings its own data."))
+        weights = None
+        if lesson:
+            found = find_lesson(lesson)
+            own, lesson = found.settings, found.name
+            weights = tuple(tuple(map(tuple, matrix)) for matrix in found.weights)
+        else:
+            dataset = SETTINGS["dataset"].check(dataset or DataChoice.dataset)
+            own = {"dataset": dataset, **dataset_settings(dataset)}
+        groups = DataChoice(**_only(DataChoice, own)), Design(**_only(Design, own))
+        return cls(*groups, Training.create(**_only(Training, own)), lesson, weights).with_settings(**settings)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return vars(self.data) | vars(self.design) | vars(self.training)
+
+    @property
+    def problem(self) -> Problem:
+        return prepare(self.data, self.design.activations[-1])
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        samples = self.problem.samples
+        return (samples.inputs.shape[1], *self.design.hidden, samples.targets.shape[1])
+
+    def starting_network(self) -> Network:
+        design = self.design
+        if self.weights is not None:
+            return Network.from_weights(self.weights, design.activations, design.bias, slope=design.slope)
+        return Network.from_design(design, self.sizes[0], self.sizes[-1], self.problem.input_ranges)
+
+    def uses(self, name: str) -> bool:
+        """Whether the setting has any effect here."""
+        needs = {
+            "slope": "logsig" in self.design.activations,
+            "init_range": self.design.init == "uniform",
+            "features": self.problem.dataset.inputs.shape[1] == 2,
+            "patience": self.data.validation > 0,
+            "shuffle": self.training.batch_size is not None,
+            "reduction": self.training.batch_size != 1,
+            "error": self.training.loss == "squared",
+            "l1": self.training.method != "lm",
+        }
+        return needs.get(name, True) and self.data.uses(name) and self.training.uses(name)
+
+    def with_settings(self, **given: Any) -> Self:
+        """A copy with these settings. Those that depend on them follow, unless they are given too."""
+        refuse_unknown(given, SETTINGS)
+        given = {name: SETTINGS[name].check(value) for name, value in given.items()}
+        old = self.settings
+        changes = self._consequences({name: value for name, value in given.items() if value != old[name]}) | given
+        redrawn = any(changes.get(name, old[name]) != old[name] for name in _DRAWING)
+        groups = {key: replace(getattr(self, key), **_only(group, changes)) for key, group in GROUPS.items()}
+        return replace(self, **groups, weights=None if redrawn else self.weights)
+
+    def refusal(self, **settings: Any) -> str | None:
+        """Why `with_settings` would refuse these, if it would."""
+        try:
+            self.with_settings(**settings)
+        except InputError as error:
+            return str(error)
+        return None
+
+    def _consequences(self, changed: dict[str, Any]) -> dict[str, Any]:
+        dataset = self.data.dataset
+        follow: dict[str, Any] = {}
+        if "method" in changed:
+            own = find_lesson(self.lesson).settings if self.lesson else dataset_settings(dataset)
+            follow |= method_settings(dataset, own, self.training.method, changed["method"])
+        if "hidden" in changed:
+            *hidden, output = self.design.activations
+            count = len(changed["hidden"])
+            follow["activations"] = (*[*hidden, *[self.new_layer_activation] * count][:count], output)
+        if changed.get("validation") == 0:
+            follow["patience"] = None
+        return follow
+
+    @property
+    def new_layer_activation(self) -> str:
+        *hidden, output = self.design.activations
+        return hidden[-1] if hidden else "logsig" if output == "logsig" else "tansig"

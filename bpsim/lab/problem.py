@@ -1,0 +1,66 @@
+"""A dataset made ready for a network: split, extended and scaled."""
+
+import functools
+
+import numpy as np
+
+from bpsim.data.choice import DataChoice
+from bpsim.data.features import FEATURES, with_features
+from bpsim.data.scaling import Scaling
+from bpsim.data.splitting import split_rows
+from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.network import Network
+from bpsim.engine.samples import Samples
+
+_MARGIN = 0.1  # a sigmoid reaches the ends of its range only with infinite weights
+
+
+class Problem:
+    def __init__(self, choice: DataChoice, target_span: tuple[float, float]) -> None:
+        self.choice = choice
+        dataset = self.dataset = choice.load()
+        self.labels = dataset.labels
+        self.split = split_rows(len(dataset), choice.validation, choice.test, choice.data_seed, self.labels)
+        self.input_names = dataset.input_names + tuple(FEATURES[name].label for name in choice.features)
+
+        inputs, targets = (
+            with_features(dataset.inputs[self.split.train], choice.features),
+            dataset.targets[self.split.train],
+        )
+        if choice.scale_inputs == "none":
+            self.input_scaling = Scaling.none(inputs)
+        else:
+            by_range = choice.scale_inputs == "range"
+            self.input_scaling = Scaling.to_range(inputs, -1, 1) if by_range else Scaling.standard(inputs)
+        if choice.scale_targets == "range":
+            self.target_scaling = Scaling.to_range(targets, *target_span)
+        else:
+            self.target_scaling = Scaling.none(targets, logistic=choice.scale_targets == "logistic")
+
+        rows = np.concatenate(self.split)
+        scaled = self.encode(dataset.inputs[rows]), self.target_scaling.apply(dataset.targets[rows])
+        self.samples = Samples(*scaled, len(self.split.validation), len(self.split.test))
+        trained_on = self.samples.inputs[: self.samples.train_rows]
+        self.input_ranges = np.column_stack([trained_on.min(axis=0), trained_on.max(axis=0)])
+
+    def encode(self, inputs: np.ndarray) -> np.ndarray:
+        """What the network is given for inputs in the user's units."""
+        return self.input_scaling.apply(with_features(inputs, self.choice.features))
+
+    def predict(self, network: Network, inputs: np.ndarray) -> np.ndarray:
+        """The network's answers, with both inputs and answers in the user's units."""
+        return self.target_scaling.undo(network.predict(self.encode(inputs)))
+
+
+def prepare(choice: DataChoice, output_activation: str) -> Problem:
+    """The same choice gives the same object, so views can tell cheaply that the data has not changed."""
+    activation = ACTIVATIONS[output_activation]
+    low, high = activation.span
+    if activation.bounded:
+        low, high = low + _MARGIN * (high - low), high - _MARGIN * (high - low)
+    elif output_activation in ("relu", "leaky_relu"):
+        low = 0.0
+    return _cached(choice, (low, high) if choice.scale_targets == "range" else (0.0, 1.0))
+
+
+_cached = functools.lru_cache(maxsize=8)(Problem)

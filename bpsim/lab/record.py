@@ -1,0 +1,54 @@
+"""A run as a value: enough to rebuild any moment of it, bit for bit."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bpsim.engine.trainer import Position, State
+from bpsim.engine.training import Training
+from bpsim.lab.curve import Curve
+from bpsim.lab.experiment import Experiment
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """Something that was changed during the run."""
+
+    position: Position
+    training: Training
+    """The settings from then on."""
+    after_stop: bool = False
+    """The run had stopped there, perhaps by going back from a diverging epoch."""
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    state: State
+    changes: int
+    """How many of the record's changes had been made."""
+    seconds: float
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    start: Experiment
+    changes: tuple[Change, ...]
+    checkpoints: tuple[Checkpoint, ...]
+    """At evenly spaced epochs. The first is the starting state."""
+    end: Checkpoint
+    curve: Curve
+    engine: str
+    """Another engine rounds differently, so only this one can rebuild the moments between checkpoints."""
+    parent: "Record | None" = None
+    """The run that this one branched from."""
+
+    def experiment_after(self, changes: int) -> Experiment:
+        return replace(self.start, training=self.changes[changes - 1].training) if changes else self.start
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.experiment_after(len(self.changes))
+
+    @property
+    def sample_errors(self) -> np.ndarray:
+        return self.end.state.arrays["presented"][: self.start.problem.samples.train_rows]
