@@ -1,0 +1,34 @@
+"""Shows a training record. This is the toolbox's only use of Qt."""
+
+from typing import Any
+
+import numpy as np
+
+from bpsim.engine.arrays import as_numbers
+from bpsim.engine.training import Training
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.settings import declared
+from bpsim.toolbox.training import TrainingRecord
+
+
+def ploterr(tr: Any, goal: float | None = None) -> Any:
+    """Shows the error curve of either family's `tr`, with its rate if that adapts.
+
+    A plain script waits here until the window is closed. Inside a Qt application it returns the window.
+    """
+    if isinstance(tr, TrainingRecord):
+        errors, rates, measure = tr.perf, tr.mu if tr.lr is None else tr.lr, "mse"
+        goal = tr.goal if goal is None else goal
+    else:
+        # A run that diverges has errors far beyond the limit on data.
+        rows = np.atleast_2d(as_numbers(tr, "tr", np.inf))
+        if not rows.size or len(rows) > 2 or (rows < 0).any():
+            raise InputError(_("tr must be the record that training returns: a row of errors, and maybe one of rates."))
+        errors, rates, measure = rows[0], rows[1] if len(rows) == 2 else None, "sse"
+    # A goal of 0 has no place on a log scale.
+    goal = None if goal is None else declared(Training)["goal"].check(goal) or None
+
+    from bpsim.ui.error_window import show_errors
+
+    return show_errors(errors, Training(error=measure).error_label, goal, rates)
