@@ -15,12 +15,13 @@ def _presets() -> dict[str, dict[str, Any]]:
 
 
 def dataset_settings(dataset: str) -> dict[str, Any]:
-    return {name: value for name, value in _presets()[dataset].items() if name not in METHODS}
+    return {name: value for name, value in _presets()[dataset].items() if not isinstance(value, dict)}
 
 
 def method_settings(dataset: str, own: dict[str, Any], old: str, new: str) -> dict[str, Any]:
     """What changes when the method goes from `old` to `new`. `own` are the lesson's or the dataset's settings."""
-    tuned = _presets()[dataset]
+    # Only a lesson's settings name their dataset. It has its own network and error measure, so its own rates too.
+    tuned = _presets()[dataset].get("lessons", {}) if "dataset" in own else _presets()[dataset]
     own = {**vars(Training()), **METHODS[own.get("method", "gd")].defaults, **own}
     # Whatever was changed only to suit the old method goes back.
     changes = {name: own[name] for name in (*tuned.get(old, ()), *(["loss"] if old == "lm" else []))}
@@ -29,5 +30,4 @@ def method_settings(dataset: str, own: dict[str, Any], old: str, new: str) -> di
     changes |= {name: getattr(Training, name) for name in METHOD_SETTINGS} | dict(METHODS[new].defaults)
     if new == "lm":
         changes |= {"loss": "squared", "l1": 0}
-    # The tuned rates are for an averaged gradient, and for the dataset's own scaling.
-    return changes | (tuned.get(new, {}) if own["reduction"] == "mean" else {})
+    return changes | tuned.get(new, {})
