@@ -32,6 +32,8 @@ class Setting:
 
     def check(self, value: Any) -> Any:
         """`value` in its plain form, or an InputError that names this setting."""
+        if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+            value = value.tolist()
         if value is None and self.none:
             return None
         if self.many:
@@ -58,7 +60,9 @@ class Setting:
         return f"{value:.10g}" if self.kind is float else str(value)
 
     def _parse_one(self, text: str) -> Any:
-        if self.kind not in (int, float):
+        if self.kind is bool:
+            return {"true": True, "false": False}.get(text.lower(), text)
+        if self.kind is str:
             return text
         if self.kind is int and re.fullmatch(r"\d{1,3}(,\d{3})+", text):
             text = text.replace(",", "")
@@ -96,8 +100,13 @@ def setting(default: Any, kind: type, label: str, help: str, low: float = 0, hig
     return field(default=default, metadata={"setting": Setting(kind, label, help, low, high, **more)})
 
 
-@functools.cache
 def declared(group: Any) -> dict[str, Setting]:
+    """A group's settings by name. The cache is apart because mypy does not take a frozen class for hashable."""
+    return _declared(group)
+
+
+@functools.cache
+def _declared(group: Any) -> dict[str, Setting]:
     return {
         entry.name: dataclasses.replace(entry.metadata["setting"], name=entry.name)
         for entry in dataclasses.fields(group)

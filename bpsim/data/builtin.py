@@ -40,11 +40,11 @@ def xor() -> Dataset:
 
 
 def logical_and() -> Dataset:
-    return _two_classes(_CORNERS, _CORNERS.all(axis=1))
+    return _two_classes(_CORNERS, _CORNERS.min(axis=1))
 
 
 def logical_or() -> Dataset:
-    return _two_classes(_CORNERS, _CORNERS.any(axis=1))
+    return _two_classes(_CORNERS, _CORNERS.max(axis=1))
 
 
 def parity(bits: int) -> Dataset:

@@ -23,7 +23,7 @@ def split_rows(count: int, validation: float, test: float, seed: int, labels: np
     if not validation and not test:
         return Split(np.arange(count), np.arange(0), np.arange(0))
     validation_rows, test_rows = (max(1, round(share * count)) if share else 0 for share in (validation, test))
-    if validation_rows + test_rows >= count:
+    if validation_rows + test_rows >= count or validation + test >= 1:
         message = _("validation {validation:g} and test {test:g} leave none of the {count} rows to train on.")
         raise InputError(message.format(validation=validation, test=test, count=count))
     order = np.random.default_rng([seed, _SPLIT_STREAM]).permutation(count)

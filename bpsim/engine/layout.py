@@ -17,6 +17,9 @@ BLOCK = 128
 LARGEST_WEIGHT = 1e15
 """A run has diverged past this. Seventeen linear layers of such weights still give finite outputs."""
 
+LARGEST_ERROR = 1e300
+"""An error that overflows is shown as this, so that plots and files get finite numbers only."""
+
 LEAK = 0.01
 """The slope of leaky ReLU below zero."""
 

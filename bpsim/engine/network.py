@@ -87,7 +87,7 @@ class Network:
         bias, slope = settings["bias"].check(bias), settings["slope"].check(slope)
         matrices = [
             np.atleast_2d(as_numbers(matrix, _("Layer {number}").format(number=number), LARGEST_WEIGHT)).copy()
-            for number, matrix in enumerate(weights, 1)
+            for number, matrix in enumerate(weights if np.iterable(weights) else (), 1)
         ]
         if not matrices:
             raise InputError(_("A network needs at least one weight matrix."))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bpsim.engine import lapack
-from bpsim.engine.layout import BLOCK, LANES, LOG_COLUMNS, PROGRESS, Phase, Stop, padded
+from bpsim.engine.layout import BLOCK, LANES, LARGEST_ERROR, LARGEST_WEIGHT, LOG_COLUMNS, PROGRESS, Phase, Stop, padded
 from bpsim.engine.methods import METHODS
 from bpsim.engine.network import Network
 from bpsim.engine.samples import Samples
@@ -87,7 +87,7 @@ class Trainer:
             self._forget_method()
             self._refresh()
             self._losses("presented")[:] = self._losses("measured")
-            if not math.isfinite(self.errors[0]):
+            if self.errors[0] >= LARGEST_ERROR:
                 raise InputError(_("The untrained network's error overflows. Scale the data or the weights down."))
         else:
             space.set(**state.progress)
@@ -97,8 +97,8 @@ class Trainer:
 
     @property
     def network(self) -> Network:
-        """A copy of the present weights."""
-        return replace(self._shape, weights=self._space.read("weights"))
+        """A copy of the present weights, or of the last sound ones if they have run away in this epoch."""
+        return replace(self._shape, weights=self._space.read("previous" if self._running_away else "weights"))
 
     @property
     def position(self) -> Position:
@@ -126,7 +126,7 @@ class Trainer:
     @property
     def sample_errors(self) -> np.ndarray:
         """Each training sample's Σe² when it was last presented."""
-        return self._losses("presented")[: self.samples.train_rows].copy()
+        return np.fmin(self._losses("presented")[: self.samples.train_rows], LARGEST_ERROR)
 
     def state(self) -> State:
         """Call it only when `settled`."""
@@ -143,12 +143,15 @@ class Trainer:
         from bpsim.engine.kernels import advance
 
         self._space.set(until_epoch=until.epoch, until_sample=until.sample, logged=0)
+        stopped = self._job["stop"]
         with lapack.one_thread() if self.training.method == "lm" else contextlib.nullcontext():
             started = time.perf_counter()
             done = advance(self._space.address, work or self._work)
         if not work and done >= self._work:
             fitting = done * SLICE_SECONDS / (time.perf_counter() - started + 1e-9)
             self._work = max(1, int(min(fitting, 4 * done)))
+        if not stopped and self._job["stop"] == Stop.DIVERGED:
+            self._forget_divergence()
         return self._log[: self._job["logged"]]
 
     def reached(self, position: Position) -> bool:
@@ -161,7 +164,7 @@ class Trainer:
         old, self.training = self.training, training
         changed = {name for name, value in vars(training).items() if value != getattr(old, name)}
         self._apply_settings()
-        if "method" in changed or self._job["stop"] in (Stop.DIVERGED, Stop.DAMPING):
+        if "method" in changed or self._job["stop"] == Stop.DAMPING:
             self._forget_method()
         if "eta" in changed and training.uses("eta"):
             self._job["rate"] = training.eta
@@ -188,6 +191,12 @@ class Trainer:
         """G of the whole training set at the present weights: minus the slope of the loss, with its penalties."""
         whole = replace(self.training, method="gd", batch_size=None, running_error=False)
         return Trainer(self.network, self.samples, whole)._space.read("gradient")
+
+    @property
+    def _running_away(self) -> bool:
+        """Only the end of an epoch calls this divergence, or the verdict would depend on where a slice ends."""
+        weights = self._space.arrays["weights"]
+        return bool(self._job["cursor"]) and not -LARGEST_WEIGHT < weights.min() <= weights.max() < LARGEST_WEIGHT
 
     def _losses(self, name: str) -> np.ndarray:
         """The kernel swaps these two arrays where it would otherwise copy one."""
@@ -233,8 +242,23 @@ class Trainer:
         rate = FIRST_DAMPING if method == "lm" else self.training.eta
         self._space.set(rate=rate, current_momentum=0, decay1=1, decay2=1)
 
+    def _forget_divergence(self) -> None:
+        """The abandoned epoch left overflowed numbers in the method's memory and in the samples' errors."""
+        from bpsim.engine.kernels import advance
+
+        error = self._job["error"]  # a running error would be replaced by the true one
+        self._forget_method()
+        self._space.set(phase=Phase.REFRESHING, measured_rows=0)
+        advance(self._space.address, self.samples.rows)
+        self._losses("presented")[:] = np.fmin(self._losses("measured"), LARGEST_ERROR)
+        self._job["error"] = error
+
     def _refresh(self) -> None:
         """Measures the present weights afresh, and takes them as the best so far."""
+        if self._running_away:
+            self._space.arrays["weights"][:] = self._space.arrays["previous"]
+            self._job["cursor"] = 0
+            self._forget_method()
         self._space.set(phase=Phase.REFRESHING, measured_rows=0, summed=0, gradient_norm=math.inf, stop=Stop.NONE)
         while not self.settled:
             self.advance(self.position)

@@ -18,7 +18,7 @@ GROUPS = {"data": DataChoice, "design": Design, "training": Training}
 SETTINGS = {name: setting for group in GROUPS.values() for name, setting in declared(group).items()}
 
 # A change to one of these asks for freshly drawn weights.
-_DRAWING = ("hidden", "bias", "init", "init_range", "seed", "features", "bits", "classes")
+_DRAWING = ("dataset", "hidden", "bias", "init", "init_range", "seed", "features", "bits", "classes")
 
 Weights = tuple[tuple[tuple[float, ...], ...], ...]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bpsim.engine.layout import LARGEST_ERROR
 from bpsim.engine.trainer import Position, State
 from bpsim.engine.training import Training
 from bpsim.lab.curve import Curve
@@ -51,4 +52,4 @@ class Record:
 
     @property
     def sample_errors(self) -> np.ndarray:
-        return self.end.state.arrays["presented"][: self.start.problem.samples.train_rows]
+        return np.fmin(self.end.state.arrays["presented"][: self.start.problem.samples.train_rows], LARGEST_ERROR)

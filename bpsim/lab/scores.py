@@ -58,7 +58,8 @@ def score(outputs: np.ndarray, targets: np.ndarray, classes: bool) -> Score:
     squares = np.mean(np.clip(outputs - targets, -1e140, 1e140) ** 2, axis=0)
     varies = np.ptp(targets, axis=0) > 0
     # R² has no meaning for a constant target. By custom it is then 1 if exact, and otherwise 0.
-    r2 = np.where(varies, 1 - squares / np.where(varies, targets.var(axis=0), 1), squares == 0)
+    variance = np.maximum(targets.var(axis=0), np.maximum(squares, 1) * 1e-300)  # the floor keeps R² finite
+    r2 = np.where(varies, 1 - squares / variance, squares == 0)
     return Fit(r2, np.sqrt(squares))
 
 

@@ -17,6 +17,8 @@ from bpsim.engine.network import Network
 from bpsim.engine.samples import Samples, check_rows
 from bpsim.engine.trainer import END, Position, Trainer
 from bpsim.engine.training import Training
+from bpsim.errors import InputError
+from bpsim.i18n import _
 from bpsim.lab.experiment import SETTINGS, Experiment
 from bpsim.lab.outcomes import explain_stop
 from bpsim.lab.problem import Problem
@@ -71,6 +73,8 @@ def train(
     **settings: Any,
 ) -> Result:
     """Trains a copy of `network` on rows of samples, as they are. `seed` decides the shuffling and the split."""
+    if not isinstance(network, Network):
+        raise InputError(_("network must come from Network.create or Network.from_weights."))
     training, seed = Training.create(**settings), SETTINGS["seed"].check(seed)
     inputs, targets = as_samples(inputs, network.sizes[0], "inputs"), as_samples(targets, network.sizes[-1], "targets")
     check_rows(inputs, targets)

@@ -13,7 +13,7 @@ from bpsim.engine.kernels.matrix import add_up, copy
 from bpsim.engine.kernels.memory import Job, Pointer
 from bpsim.engine.kernels.samples import run_block, shuffle
 from bpsim.engine.kernels.updates import adapt, finish_gradient, gradient_norm, penalty, update
-from bpsim.engine.layout import BLOCK, LANES, LARGEST_WEIGHT, LOG_COLUMNS, Phase, Rule, Stop
+from bpsim.engine.layout import BLOCK, LANES, LARGEST_ERROR, LARGEST_WEIGHT, LOG_COLUMNS, Phase, Rule, Stop
 
 _LOG_WIDTH = len(LOG_COLUMNS)
 _LEAST_LM_GRADIENT = 1e-6
@@ -41,7 +41,8 @@ def _loss(job: Job, losses: Pointer, start: int, count: int) -> float:
 
 @inline
 def _shown(job: Job, loss: float, count: int) -> float:
-    return loss * job.error_scale / (max(count, 1) if job.error_per_row else 1)
+    error = loss * job.error_scale / (max(count, 1) if job.error_per_row else 1)
+    return error if error < LARGEST_ERROR else LARGEST_ERROR
 
 
 @inline

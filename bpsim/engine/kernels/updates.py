@@ -115,9 +115,11 @@ def update(job: Job) -> None:
 @inline
 def adapt(job: Job, objective: float) -> bool:
     """The adaptive method's verdict on the step just tried: adjusts η, and says whether the step is kept."""
-    if not objective <= job.ratio * job.objective:
+    if not objective <= job.ratio * job.objective or objective == math.inf:
         job.rate *= job.decrease
         job.current_momentum = 0.0
+        for k in range(0, job.length, LANES):
+            store(job.velocity, k, zeros(LANES))  # no momentum is not enough if the step overflowed: 0·∞ is NaN
         return False
     if objective < job.objective:
         job.rate = min(job.rate * job.increase, 1e100)
