@@ -1,0 +1,56 @@
+"""Seeded networks, data and trainers for the engine's tests."""
+
+import numpy as np
+
+from bpsim import Network
+from bpsim.engine.samples import Samples
+from bpsim.engine.trainer import END, Trainer
+from bpsim.engine.training import Training
+
+# On either side of a vector (8), a packed layer (16), a wide vector (32), a spaced row (64) and a block (128).
+WIDTHS = (1, 3, 7, 8, 9, 15, 16, 17, 31, 33, 64, 70)
+ROWS = (1, 2, 5, 127, 128, 129, 300)
+HIDDEN = ("logsig", "tansig", "purelin", "relu", "leaky_relu")
+
+XOR = [[0, 0], [1, 0], [1, 1], [0, 1]], [0, 1, 0, 1]
+
+METHODS = {
+    "sample": {"batch_size": 1},
+    "sample-running": {"batch_size": 1, "shuffle": True, "momentum": 0.5, "running_error": True},
+    "mini-batch": {"batch_size": 7, "shuffle": True},
+    "long-batch": {"batch_size": 140, "shuffle": True, "l1": 1e-4, "min_gradient": 1e-9},
+    "batch": {"momentum": 0.9},
+    "batch-running": {"running_error": True},
+    "adaptive": {"method": "adaptive", "eta": 5},
+    "rprop": {"method": "rprop"},
+    "lm": {"method": "lm"},
+    "adam": {"method": "adam", "eta": 0.02, "batch_size": 32, "shuffle": True},
+}
+
+
+def problem(sizes, activations, rows, seed=0, bias=True, slope=1.0):
+    """A network that is not saturated, with inputs, and targets that suit any output and loss."""
+    random = np.random.default_rng(seed)
+    shapes = zip(sizes[1:], np.add(sizes[:-1], bias), strict=True)
+    weights = [random.normal(0, shape[1] ** -0.5, shape) for shape in shapes]
+    network = Network.from_weights(weights, activations, bias, slope=slope)
+    targets = random.dirichlet(np.ones(max(2, sizes[-1])), rows)[:, : sizes[-1]]
+    return network, random.uniform(-1, 1, (rows, sizes[0])), targets
+
+
+def trainer_for(network, inputs, targets, held=(0, 0), **settings):
+    return Trainer(network, Samples(inputs, targets, *held), Training.create(**settings))
+
+
+def finish(trainer, until=END, work=None):
+    """Trains up to `until`, and returns the log."""
+    lines = [np.empty((0, 4))]
+    while not trainer.reached(until):
+        lines.append(trainer.advance(until, work).copy())
+    return np.concatenate(lines)
+
+
+def outcome(trainer):
+    """All that a user can see of a trainer, in a form that compares bit for bit."""
+    weights = [matrix.tolist() for matrix in trainer.network.weights]
+    return trainer.position, trainer.stop_reason, trainer.errors, weights, trainer.sample_errors.tolist()

@@ -1,0 +1,170 @@
+"""The textbook's mathematics in plain NumPy, to check the kernels against. It imports nothing from bpsim."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+
+def _softmax(v):
+    powers = np.exp(v - v.max(axis=1, keepdims=True))
+    return powers / powers.sum(axis=1, keepdims=True)
+
+
+def phi(name, v, a=1.0):
+    return {
+        "logsig": lambda: np.exp(-np.logaddexp(0, -a * v)),
+        "tansig": lambda: np.tanh(v),
+        "purelin": lambda: v,
+        "relu": lambda: np.maximum(v, 0),
+        "leaky_relu": lambda: np.maximum(v, 0.01 * v),
+        "softmax": lambda: _softmax(v),
+    }[name]()
+
+
+def _through_phi(name, o, blame, a):
+    return {
+        "logsig": lambda: blame * a * o * (1 - o),
+        "tansig": lambda: blame * (1 - o**2),
+        "purelin": lambda: blame,
+        "relu": lambda: blame * (o > 0),
+        "leaky_relu": lambda: blame * np.where(o > 0, 1, 0.01),
+        "softmax": lambda: o * (blame - (blame * o).sum(axis=1, keepdims=True)),
+    }[name]()
+
+
+def flat(matrices):
+    return np.concatenate([np.ravel(matrix) for matrix in matrices])
+
+
+@dataclass
+class Oracle:
+    """`network` gives the shape and the starting weights. Below, `w` is all weights in one vector."""
+
+    network: object
+    method: str = "gd"
+    eta: float = 0.1
+    momentum: float = 0.0
+    batch_size: int | None = None
+    reduction: str = "mean"
+    loss: str = "squared"
+    error: str = "mse"
+    running_error: bool = False
+    l1: float = 0.0
+    l2: float = 0.0
+    epochs: int = 1
+
+    def __post_init__(self):
+        self.start = flat(self.network.weights)
+        columns = flat([np.broadcast_to(np.arange(m.shape[1]), m.shape) for m in self.network.weights])
+        self.penalised = columns >= self.network.bias
+
+    def matrices(self, w):
+        pieces = np.split(w, np.cumsum([m.size for m in self.network.weights])[:-1])
+        return [piece.reshape(m.shape) for piece, m in zip(pieces, self.network.weights, strict=True)]
+
+    def _extended(self, o):
+        return np.column_stack([np.ones(len(o)), o]) if self.network.bias else o
+
+    def signals(self, w, x):
+        signals = [x]
+        for matrix, name in zip(self.matrices(w), self.network.activations, strict=True):
+            signals.append(phi(name, self._extended(signals[-1]) @ matrix.T, self.network.slope))
+        return signals
+
+    def losses(self, w, x, d):
+        """Each sample's Σe², or its cross-entropy."""
+        y = self.signals(w, x)[-1]
+        if self.loss == "squared":
+            return ((d - y) ** 2).sum(axis=1)
+        rest = (1 - d) * np.log(1 - y) if self.network.activations[-1] == "logsig" else 0
+        return -(d * np.log(y) + rest).sum(axis=1)
+
+    def shown(self, losses, outputs):
+        if self.loss != "squared":
+            return losses.mean()
+        return {"sse": losses.sum(), "half_sse": losses.sum() / 2, "mse": losses.mean() / outputs}[self.error]
+
+    def _divisor(self, x):
+        return len(x) if self.reduction == "mean" else 1
+
+    def objective(self, w, x, d):
+        penalty = (self.penalised * (self.l1 * np.abs(w) + self.l2 * w**2 / 2)).sum()
+        return self.losses(w, x, d).sum() / (2 if self.loss == "squared" else 1) / self._divisor(x) + penalty
+
+    def _backward(self, w, signals, e):
+        """Each layer's deltas, with its inputs."""
+        names, a = self.network.activations, self.network.slope
+        if self.loss == "squared":
+            deltas = [_through_phi(names[-1], signals[-1], e, a)]
+        else:
+            deltas = [e * (a if names[-1] == "logsig" else 1)]
+        for layer, matrix in reversed(list(enumerate(self.matrices(w)[1:]))):
+            blame = deltas[0] @ matrix[:, int(self.network.bias) :]
+            deltas.insert(0, _through_phi(names[layer], signals[layer + 1], blame, a))
+        return zip(deltas, map(self._extended, signals[:-1]), strict=True)
+
+    def gradient(self, w, x, d):
+        signals = self.signals(w, x)
+        summed = flat([delta.T @ o for delta, o in self._backward(w, signals, d - signals[-1])])
+        return summed / self._divisor(x) - self.penalised * (self.l1 * np.sign(w) + self.l2 * w)
+
+    def jacobian(self, w, x):
+        signals = self.signals(w, x)
+        passes = (self._backward(w, signals, np.tile(unit, (len(x), 1))) for unit in np.eye(signals[-1].shape[1]))
+        return np.vstack(
+            [np.hstack([np.einsum("sj,si->sji", *pair).reshape(len(x), -1) for pair in layers]) for layers in passes]
+        )
+
+    def train(self, x, d):
+        """The last weights, the errors, the rates, and the last epoch's losses as presented."""
+        w, presented = self.start, self.losses(self.start, x, d)
+        errors, rates = [self.shown(presented, d.shape[1])], [0.001 if self.method == "lm" else self.eta]
+        epochs = getattr(self, "_" + self.method)(w, x, d)
+        for _ in range(self.epochs):
+            w, rate, presented = next(epochs)
+            errors.append(self.shown(presented if self.running_error else self.losses(w, x, d), d.shape[1]))
+            rates.append(rate)
+        return w, errors, rates, presented
+
+    def _gd(self, w, x, d):
+        change, size = 0, self.batch_size or len(x)
+        while True:
+            presented = []
+            for start in range(0, len(x), size):
+                batch = x[start : start + size], d[start : start + size]
+                presented.append(self.losses(w, *batch))
+                change = self.momentum * change + self.eta * self.gradient(w, *batch)
+                w = w + change
+            yield w, self.eta, flat(presented)
+
+    def _adaptive(self, w, x, d):
+        change, eta, mu = 0, self.eta, 0
+        while True:
+            presented = self.losses(w, x, d)
+            change = mu * change + (1 - mu) * eta * self.gradient(w, x, d)
+            old, new = self.objective(w, x, d), self.objective(w + change, x, d)
+            if new <= 1.04 * old:
+                w, mu, eta = w + change, self.momentum, eta * (1.05 if new < old else 1)
+            else:
+                mu, eta = 0, eta * 0.7
+            yield w, eta, presented
+
+    def _rprop(self, w, x, d):
+        steps, last = 0.07, 0
+        while True:
+            presented, signs = self.losses(w, x, d), np.sign(self.gradient(w, x, d))
+            steps = np.minimum(steps * np.select([signs * last > 0, signs * last < 0], [1.2, 0.5], 1), 50)
+            w, last = w + steps * signs, signs
+            yield w, self.eta, presented
+
+    def _lm(self, w, x, d):
+        summed, damping = replace(self, reduction="sum", l2=self.l2 * self._divisor(x)), 0.001
+        while True:
+            presented, j, g = self.losses(w, x, d), self.jacobian(w, x), summed.gradient(w, x, d)
+            while damping <= 1e10:
+                step = np.linalg.solve(j.T @ j + np.diag(damping + summed.l2 * self.penalised), g)
+                if self.objective(w + step, x, d) < self.objective(w, x, d):
+                    break
+                damping *= 10
+            w, damping = w + step, max(damping / 10, 1e-20)
+            yield w, damping, presented
