@@ -59,6 +59,8 @@ def _train(experiment: Experiment) -> Snapshot:
         while not run.stop_reason and not interrupted.is_set():
             run.advance()
             bar.update()
+        if run.stop_reason == "time":
+            run.run_to(run.trainer.end_of_epoch())
         return replace(Snapshot.of(run), stop_reason=run.stop_reason or "interrupted")
 
 

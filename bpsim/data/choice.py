@@ -61,6 +61,11 @@ class DataChoice(Settings):
             return not entry.truth_table
         return name not in _GENERATOR_OPTIONS or name in entry.options
 
+    @property
+    def is_random(self) -> bool:
+        """Whether another data seed gives other rows."""
+        return self.uses("noise") and (self.noise > 0 or self.dataset not in ("sine", "spirals"))
+
     def load(self) -> Dataset:
         entry = DATASETS[self.dataset]
         dataset = entry.make(**{name: getattr(self, name) for name in entry.options})

@@ -3,11 +3,14 @@
 import functools
 import hashlib
 import importlib.metadata
+import os
 import platform
 import sys
 from pathlib import Path
 
 from bpsim.paths import cache_folder
+
+CACHE_VARIABLE = "BPSIM_KERNEL_CACHE"
 
 _ENGINE = Path(__file__).resolve().parent
 
@@ -24,7 +27,7 @@ def engine_id() -> str:
 
 def kernel_cache() -> Path:
     """A folder for each version of the sources, since numba alone misses edits to a kernel's callees."""
-    return cache_folder() / "kernels" / engine_id()
+    return Path(os.environ.get(CACHE_VARIABLE) or cache_folder() / "kernels") / engine_id()
 
 
 def is_compiled() -> bool:

@@ -128,6 +128,15 @@ class Trainer:
         """Each training sample's Σe² when it was last presented."""
         return np.fmin(self._losses("presented")[: self.samples.train_rows], LARGEST_ERROR)
 
+    @property
+    def order(self) -> np.ndarray:
+        """The training rows as this epoch presents them. Call it only when `settled`."""
+        if not self._job["shuffle"]:
+            return np.arange(self.samples.train_rows)
+        if self._job["shuffled_epoch"] != self._job["epoch"]:
+            self.advance(self.position)
+        return self._space.arrays["order"].astype(np.intp)
+
     def state(self) -> State:
         """Call it only when `settled`."""
         names = ["weights", "previous", "trainable", "velocity", "scales"] + ["best"] * bool(self.training.patience)
@@ -180,12 +189,19 @@ class Trainer:
         else:
             self.advance(self.position)
 
-    def freeze(self, frozen: Sequence[np.ndarray]) -> None:
-        """From now on the weights marked True stay as they are."""
+    def freeze(self, frozen: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None = None) -> None:
+        """From now on the weights marked True stay as they are. Any `weights` replace the present ones first."""
+        if weights is not None:
+            self._space.write("weights", weights)
         self._space.write("trainable", [~mask for mask in frozen])
         self._space.arrays["velocity"] *= self._space.arrays["trainable"]
         self._apply_settings()
         self._refresh()
+
+    def end_of_epoch(self) -> Position:
+        """Where a time limit stops. Once an epoch has fitted into it, the one under way may finish."""
+        epoch, sample = self.position
+        return Position(epoch + (epoch > 0 and sample > 0))
 
     def gradient(self) -> list[np.ndarray]:
         """G of the whole training set at the present weights: minus the slope of the loss, with its penalties."""

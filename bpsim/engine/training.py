@@ -11,6 +11,8 @@ from bpsim.i18n import N_, _
 from bpsim.settings import Settings, declared, refuse_unknown, setting
 
 MOST_EPOCHS = 10**12
+PROBABILITIES = ("logsig", "softmax")
+"""The output activations that cross-entropy works with."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,7 @@ class Training(Settings):
 
     def check_network(self, sizes: Sequence[int], activations: Sequence[str], bias: bool) -> None:
         """Refuses a network that these settings cannot train."""
-        if self.loss == "cross_entropy" and activations[-1] not in ("logsig", "softmax"):
+        if self.loss == "cross_entropy" and activations[-1] not in PROBABILITIES:
             message = _("Cross-entropy needs probabilities: a logsig or softmax output, not {name}.")
             raise InputError(message.format(name=activations[-1]))
         if self.method == "lm" and count_weights(sizes, bias) > MOST_LM_WEIGHTS:

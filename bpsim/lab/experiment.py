@@ -1,14 +1,18 @@
 """One frozen value that says what is trained, on what, and how."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
+
+import numpy as np
 
 from bpsim.data.choice import DataChoice
 from bpsim.engine.design import Design, check_shape
 from bpsim.engine.network import Network
-from bpsim.engine.training import Training
+from bpsim.engine.training import PROBABILITIES, Training
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.lab.editing import Weight
 from bpsim.lab.lessons import find_lesson
 from bpsim.lab.presets import dataset_settings, method_settings
 from bpsim.lab.problem import Problem, prepare
@@ -21,6 +25,10 @@ SETTINGS = {name: setting for group in GROUPS.values() for name, setting in decl
 _DRAWING = ("dataset", "hidden", "bias", "init", "init_range", "seed", "features", "bits", "classes")
 
 Weights = tuple[tuple[tuple[float, ...], ...], ...]
+
+
+def _as_value(matrices: Iterable[list[list[float]]]) -> Weights:
+    return tuple(tuple(map(tuple, matrix)) for matrix in matrices)
 
 
 def _only(group: Any, settings: dict[str, Any]) -> dict[str, Any]:
@@ -37,6 +45,7 @@ class Experiment:
     lesson: str | None = None
     weights: Weights | None = None
     """The starting weights, where they do not come from the seed."""
+    frozen: frozenset[Weight] = frozenset()
 
     def __post_init__(self) -> None:
         activations, bias = self.design.activations, self.design.bias
@@ -53,7 +62,7 @@ class Experiment:
         if lesson:
             found = find_lesson(lesson)
             own, lesson = found.settings, found.name
-            weights = tuple(tuple(map(tuple, matrix)) for matrix in found.weights)
+            weights = _as_value(found.weights)
         else:
             dataset = SETTINGS["dataset"].check(dataset or DataChoice.dataset)
             own = {"dataset": dataset, **dataset_settings(dataset)}
@@ -79,6 +88,19 @@ class Experiment:
             return Network.from_weights(self.weights, design.activations, design.bias, slope=design.slope)
         return Network.from_design(design, self.sizes[0], self.sizes[-1], self.problem.input_ranges)
 
+    def starting_from(self, network: Network, frozen: frozenset[Weight]) -> Self:
+        return replace(self, weights=_as_value(matrix.tolist() for matrix in network.weights), frozen=frozen)
+
+    @property
+    def departs_from_seed(self) -> bool:
+        """Whether the starting weights are other than those that the seed draws."""
+        if self.weights is None:
+            return False
+        drawn = replace(self, weights=None).starting_network().weights
+        return not all(
+            np.allclose(own[0], other[0], rtol=1e-12) for own, other in zip(self.weights, drawn, strict=True)
+        )
+
     def uses(self, name: str) -> bool:
         """Whether the setting has any effect here."""
         needs = {
@@ -101,7 +123,7 @@ class Experiment:
         changes = self._consequences({name: value for name, value in given.items() if value != old[name]}) | given
         redrawn = any(changes.get(name, old[name]) != old[name] for name in _DRAWING)
         groups = {key: replace(getattr(self, key), **_only(group, changes)) for key, group in GROUPS.items()}
-        return replace(self, **groups, weights=None if redrawn else self.weights)
+        return replace(self, **groups, weights=None, frozen=frozenset()) if redrawn else replace(self, **groups)
 
     def refusal(self, **settings: Any) -> str | None:
         """Why `with_settings` would refuse these, if it would."""
@@ -117,6 +139,8 @@ class Experiment:
         if "method" in changed:
             own = find_lesson(self.lesson).settings if self.lesson else dataset_settings(dataset)
             follow |= method_settings(dataset, own, self.training.method, changed["method"])
+            if changed.get("activations", self.design.activations)[-1] not in PROBABILITIES:
+                follow["loss"] = "squared"
         if "hidden" in changed:
             *hidden, output = self.design.activations
             count = len(changed["hidden"])

@@ -42,6 +42,8 @@ class Problem:
         self.samples = Samples(*scaled, len(self.split.validation), len(self.split.test))
         trained_on = self.samples.inputs[: self.samples.train_rows]
         self.input_ranges = np.column_stack([trained_on.min(axis=0), trained_on.max(axis=0)])
+        self.output_span = (0.0, 1.0) if dataset.classes else (float(targets[:, 0].min()), float(targets[:, 0].max()))
+        """What the first output should range over, in the user's units."""
 
     def encode(self, inputs: np.ndarray) -> np.ndarray:
         """What the network is given for inputs in the user's units."""

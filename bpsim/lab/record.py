@@ -1,14 +1,19 @@
 """A run as a value: enough to rebuild any moment of it, bit for bit."""
 
+import functools
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bpsim.engine.layout import LARGEST_ERROR
+from bpsim.engine.network import Network
 from bpsim.engine.trainer import Position, State
 from bpsim.engine.training import Training
 from bpsim.lab.curve import Curve
+from bpsim.lab.editing import Edits, Weight
 from bpsim.lab.experiment import Experiment
+
+_WORK_PER_SAMPLE = 400  # a sample takes as long as this many weights, however small the network
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +23,9 @@ class Change:
     position: Position
     training: Training
     """The settings from then on."""
+    frozen: frozenset[Weight]
+    """The frozen weights from then on."""
+    edits: Edits
     after_stop: bool = False
     """The run had stopped there, perhaps by going back from a diverging epoch."""
 
@@ -44,11 +52,22 @@ class Record:
     """The run that this one branched from."""
 
     def experiment_after(self, changes: int) -> Experiment:
-        return replace(self.start, training=self.changes[changes - 1].training) if changes else self.start
+        last = self.changes[changes - 1] if changes else None
+        return replace(self.start, training=last.training, frozen=last.frozen) if last else self.start
 
-    @property
+    @functools.cached_property
     def experiment(self) -> Experiment:
         return self.experiment_after(len(self.changes))
+
+    @functools.cached_property
+    def untrained(self) -> Network:
+        return self.start.starting_network()
+
+    @property
+    def replay_work(self) -> float:
+        """Weights × samples to train through from one checkpoint to the next."""
+        samples = self.start.problem.samples.rows * self.curve.epochs / len(self.checkpoints)
+        return samples * (self.untrained.weight_count + _WORK_PER_SAMPLE)
 
     @property
     def sample_errors(self) -> np.ndarray:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Self
 
 from bpsim.engine.compilation import engine_id
-from bpsim.engine.trainer import END, Position, Trainer
+from bpsim.engine.trainer import END, SLICE_SECONDS, Position, Trainer
 from bpsim.engine.training import Training
 from bpsim.lab.curve import Curve
+from bpsim.lab.editing import Edits, Weight, edited, masks
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.record import Change, Checkpoint, Record
 
@@ -23,6 +24,8 @@ class Run:
         self.untrained = experiment.starting_network()
         samples, seed = experiment.problem.samples, experiment.design.seed
         self.trainer = Trainer(self.untrained, samples, experiment.training, seed, resume.state if resume else None)
+        if experiment.frozen and not resume:
+            self.trainer.freeze(masks(self.untrained, experiment.frozen))
         self.seconds = resume.seconds if resume else 0.0
         self.changes: list[Change] = []
         self.curve = Curve.starting(self.trainer.errors)
@@ -34,6 +37,7 @@ class Run:
         """The run as it was at one of its checkpoints, or at its end."""
         point = checkpoint or record.end
         run = cls(record.experiment_after(point.changes), point)
+        run.untrained = record.untrained
         run.start, run.parent, run.changes = record.start, record.parent, list(record.changes[: point.changes])
         epoch = point.state.position.epoch
         run.checkpoints = [earlier for earlier in record.checkpoints if earlier.state.position.epoch <= epoch]
@@ -51,7 +55,7 @@ class Run:
                 if change.position > position:
                     break
                 run.run_to(Position(change.position.epoch + 1) if change.after_stop else change.position)
-                run.change(change.training)
+                run.change(change.training, change.edits, change.frozen)
             run.run_to(position)
         return run
 
@@ -77,6 +81,12 @@ class Run:
                 self.checkpoints = self.checkpoints[::2]
         self.seconds += time.perf_counter() - started
 
+    def advance_slice(self, until: Position) -> None:
+        """Like `advance`, but goes on past checkpoints until the slice is used up."""
+        deadline = time.perf_counter() + SLICE_SECONDS / 2
+        while not self.trainer.reached(until) and time.perf_counter() < deadline:
+            self.advance(until)
+
     def run_to(self, position: Position) -> None:
         while not self.trainer.reached(position):
             self.advance(position)
@@ -86,14 +96,23 @@ class Run:
         while not self.trainer.settled:
             self.advance(Position(self.position.epoch))
 
-    def change(self, training: Training) -> None:
-        """Goes on with other training settings."""
+    def change(self, training: Training, edits: Edits | None = None, frozen: frozenset[Weight] | None = None) -> None:
+        """Goes on with other training settings, and perhaps with edited weights and other frozen ones."""
         self.settle()
-        experiment = replace(self.experiment, training=training)
-        change = Change(self.position, training, after_stop=self.trainer.stop_reason is not None)
-        self.trainer.configure(training)
-        self.experiment = experiment
+        trainer, old = self.trainer, self.experiment
+        new = replace(old, training=training, frozen=old.frozen if frozen is None else frozen)
+        change = Change(self.position, training, new.frozen, edits or {}, after_stop=trainer.stop_reason is not None)
+        trainer.configure(training)
+        if edits or new.frozen != old.frozen:
+            network = edited(trainer.network, edits or {})
+            trainer.freeze(masks(network, new.frozen), network.weights)
+        self.experiment = new
         self.changes.append(change)
+
+    def copy_of_trainer(self) -> Trainer:
+        self.settle()
+        trainer = self.trainer
+        return Trainer(self.untrained, trainer.samples, trainer.training, self.experiment.design.seed, trainer.state())
 
     def record(self) -> Record:
         self.settle()

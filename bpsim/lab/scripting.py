@@ -15,7 +15,7 @@ from bpsim.engine.layout import LOG_COLUMNS
 from bpsim.engine.methods import METHODS
 from bpsim.engine.network import Network
 from bpsim.engine.samples import Samples, check_rows
-from bpsim.engine.trainer import END, Position, Trainer
+from bpsim.engine.trainer import END, Trainer
 from bpsim.engine.training import Training
 from bpsim.errors import InputError
 from bpsim.i18n import _
@@ -128,7 +128,7 @@ def _finish(
                 pieces.append(log[:, column].copy())
             bar.update()
             if until is END and time.perf_counter() >= deadline:
-                until = Position(trainer.position.epoch)
+                until = trainer.end_of_epoch()
     reason, epochs = trainer.stop_reason or "time", trainer.position.epoch
     errors, validation, test, rates = (
         np.concatenate(curves[column]) if wanted[column] else None for column in range(4)

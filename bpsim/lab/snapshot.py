@@ -9,10 +9,11 @@ import numpy as np
 from bpsim.engine.network import Network
 from bpsim.engine.trainer import Position
 from bpsim.lab.curve import Curve
+from bpsim.lab.editing import Weight
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.outcomes import explain_stop, way_on
 from bpsim.lab.problem import Problem
-from bpsim.lab.record import Change, Record
+from bpsim.lab.record import Change, Checkpoint, Record
 from bpsim.lab.run import Run
 from bpsim.lab.scores import Score, score_parts
 
@@ -20,10 +21,14 @@ from bpsim.lab.scores import Score, score_parts
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     experiment: Experiment
+    start: Experiment
+    """The experiment as it was before any of the `changes`."""
     problem: Problem
     network: Network
     untrained: Network
     position: Position = Position(0)  # noqa: RUF009
+    next_row: int = 0
+    """The dataset's row that is presented next."""
     errors: tuple[float, ...] = ()
     """The engine's `LOG_COLUMNS` at this moment."""
     stop_reason: str | None = None
@@ -32,29 +37,55 @@ class Snapshot:
     curve: Curve | None = None
     sample_errors: np.ndarray | None = None
     changes: tuple[Change, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
+    record: Record | None = None
+    """The run so far, if it is at rest."""
+    future: Record | None = None
+    """The whole run, if this is an earlier moment of it."""
     earlier: tuple[Record, ...] = ()
     """Runs to compare with, the latest last."""
 
     @classmethod
-    def of(cls, run: Run, earlier: tuple[Record, ...] = ()) -> Self:
+    def of(
+        cls, run: Run, earlier: tuple[Record, ...] = (), future: Record | None = None, keep_record: bool = False
+    ) -> Self:
         run.settle()
-        trainer = run.trainer
+        trainer, problem = run.trainer, run.experiment.problem
         return cls(
-            run.experiment, run.experiment.problem, trainer.network, run.untrained, run.position, trainer.errors,
-            run.stop_reason, trainer.best_epoch, run.seconds, run.curve, trainer.sample_errors,
-            tuple(run.changes), earlier,
-        )  # fmt: skip
+            run.experiment,
+            run.start,
+            problem,
+            trainer.network,
+            run.untrained,
+            run.position,
+            next_row=int(problem.split.train[trainer.order[run.position.sample]]),
+            errors=trainer.errors,
+            stop_reason=run.stop_reason,
+            best_epoch=trainer.best_epoch,
+            seconds=run.seconds,
+            curve=run.curve,
+            sample_errors=trainer.sample_errors,
+            changes=tuple(run.changes),
+            checkpoints=tuple(run.checkpoints),
+            record=run.record() if keep_record else None,
+            future=future,
+            earlier=earlier,
+        )
 
     @classmethod
     def waiting(cls, experiment: Experiment) -> Self:
         """What can be shown before the engine has loaded: the data and the starting weights."""
         network = experiment.starting_network()
-        return cls(experiment, experiment.problem, network, network)
+        return cls(experiment, experiment, experiment.problem, network, network)
 
     @property
     def ready(self) -> bool:
         """Whether the network can be asked for its outputs."""
         return self.curve is not None
+
+    @property
+    def frozen(self) -> frozenset[Weight]:
+        return self.experiment.frozen
 
     @functools.cached_property
     def outputs(self) -> np.ndarray:

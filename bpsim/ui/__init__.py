@@ -1,0 +1,1 @@
+"""The window: its controls, its panels and the thread that trains behind it."""

@@ -50,9 +50,6 @@ def present(job: Job, work: int) -> int:
     """Presents samples until the epoch ends, about `work` are done, or the sample asked for is reached."""
     rows, size, done = job.train_rows, job.batch_size, 0
     limit = job.until_sample if job.epoch == job.until_epoch else rows
-    shuffled = job.shuffle != 0
-    if shuffled and job.shuffled_epoch != job.epoch:
-        shuffle(job)
     start = job.cursor // size * size if job.cursor else 0
     while done < work and start < limit:
         batch = min(size, rows - start)
@@ -60,7 +57,7 @@ def present(job: Job, work: int) -> int:
             count = min(BLOCK, batch - job.summed)
             if start + job.summed + count > limit:
                 break
-            run_block(job, start + job.summed, count, shuffled, job.presented, True)
+            run_block(job, start + job.summed, count, job.shuffle != 0, job.presented, True)
             done += count
             if job.summed < batch:
                 job.cursor = max(job.cursor, start + job.summed)
@@ -202,6 +199,8 @@ def train(job: Job, work: int) -> int:
                 return done
             conclude(job)
             continue
+        if job.shuffle and job.shuffled_epoch != job.epoch:
+            shuffle(job)
         if job.stop == Stop.NONE:
             job.stop = _stop_reason(job)
         arrived = job.epoch > job.until_epoch or (job.epoch == job.until_epoch and job.cursor >= job.until_sample)

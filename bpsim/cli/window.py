@@ -1,0 +1,45 @@
+"""`bpsim`: opens the window."""
+
+import math
+
+from bpsim.cli.options import Parser, add_experiment_options, experiment_from
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.lab.pace import FLAT_OUT
+from bpsim.lab.session import Session
+from bpsim.ui import system_libraries
+from bpsim.ui.engine_loader import EngineLoader
+from bpsim.ui.worker import Worker
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("bpsim", _("Open the window. To train without one, see 'bpsim train --help'."))
+    parser.add_argument("--play", action="store_true", help=_("Start training at once."))
+    parser.add_argument("--speed", default="auto", help=_("auto, max, or a number of samples a second."))
+    add_experiment_options(parser)
+    options = parser.parse_args(arguments)
+    session = Session(experiment_from(options))
+    session.set_speed(_parse_speed(options.speed))
+    if options.play:
+        session.play()
+    system_libraries.check()
+    worker = Worker(session, EngineLoader())
+    try:
+        from bpsim.ui.application import run
+
+        return run(worker)
+    finally:
+        worker.close()
+
+
+def _parse_speed(text: str) -> float | None:
+    words = {"auto": None, "max": FLAT_OUT}
+    if text.lower() in words:
+        return words[text.lower()]
+    try:
+        rate = float(text)
+    except ValueError:
+        rate = math.nan
+    if not rate >= 1:
+        raise InputError(_("speed must be auto, max, or samples a second from 1 up, not {value!r}.").format(value=text))
+    return rate

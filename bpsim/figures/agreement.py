@@ -1,0 +1,83 @@
+"""The result for quantities with many inputs: output against target, for each output."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout
+
+from bpsim.figures.axes import padded
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus
+from bpsim.figures.items import SampleDots, shown_rows
+from bpsim.figures.key import Entry, Key
+from bpsim.figures.notation import fixed
+from bpsim.figures.plot import CACHED, Plot
+from bpsim.figures.theme import Theme, pen
+from bpsim.i18n import _
+from bpsim.lab.scores import PART_LABELS, Fit
+from bpsim.lab.snapshot import Snapshot
+
+_MOST_OUTPUTS = 6
+
+
+class OutputAgainstTarget(Figure):
+    def __init__(self, theme: Theme, focus: Focus, output: int) -> None:
+        super().__init__(theme, focus)
+        self.output = output
+        self.plot, self.key = Plot(theme), Key(theme, focus, lines=2)
+        self._ideal_pen = pen(theme.faint, 1.4, Qt.PenStyle.DashLine)
+        self._ideal = self.plot.add_curve(self._ideal_pen)
+        self._ideal.setCacheMode(CACHED)
+        self.dots = self.plot.add(SampleDots(theme), 1)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.key)
+        layout.addWidget(self.plot)
+        self.plot.pressed.connect(self._probe)
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        dataset, name = snapshot.problem.dataset, snapshot.problem.dataset.target_names[self.output]
+        self._rows = shown_rows(snapshot.problem)
+        self._targets = dataset.targets[self._rows, self.output]
+        view = padded(dataset.targets[:, self.output])
+        self.plot.name_axes(_("Target {name}").format(name=name), _("Output {name}").format(name=name))
+        self.plot.show_range(view, view)
+        self._ideal.setData(np.array(view), np.array(view))
+        self.dots.style_for(snapshot.problem, self._rows, small=True, colour=self.theme.positive)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.dots.setVisible(snapshot.ready)
+        if not snapshot.ready:
+            return
+        self.dots.move_to(self._targets, snapshot.outputs[self._rows, self.output])
+        fits = {part: fit for part, fit in snapshot.scores.items() if isinstance(fit, Fit)}
+        names = {part: f"{_(PART_LABELS[part])} " if len(fits) > 1 else "" for part in fits}
+        text = ", ".join(names[part] + fixed(fit.r2_by_output[self.output], 4) for part, fit in fits.items())
+        name = snapshot.problem.dataset.target_names[self.output]
+        entries = [Entry(None, f"{name}:  R² = {text}", own_line=True), Entry(self._ideal_pen, _("perfect"))]
+        self.key.show_entries(entries + self.dots.entries)
+
+    def _probe(self, point: QPointF) -> None:
+        if self.snapshot and self.snapshot.ready:
+            distances = np.hypot(self.dots.data["x"] - point.x(), self.dots.data["y"] - point.y())
+            self.focus.set(probe=tuple(self.snapshot.problem.dataset.inputs[self._rows[distances.argmin()]].tolist()))
+
+
+class Agreement(Figure):
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__(theme, focus)
+        self.panels: list[OutputAgainstTarget] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        count = min(snapshot.network.sizes[-1], _MOST_OUTPUTS)
+        for output in range(len(self.panels), count):
+            self.panels.append(OutputAgainstTarget(self.theme, self.focus, output))
+            self._grid.addWidget(self.panels[-1], output // 3, output % 3)
+        for panel in self.panels:
+            panel.setVisible(panel.output < count)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        for panel in self.panels[: snapshot.network.sizes[-1]]:
+            panel.present(snapshot)

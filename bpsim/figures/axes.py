@@ -1,0 +1,73 @@
+"""Quiet axes that move only in rare steps."""
+
+import html
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtGui import QPen
+
+from bpsim.figures.notation import superscript
+from bpsim.figures.theme import Theme, pen
+
+Range = tuple[float, float]
+
+
+def round_up(value: float, steps: tuple[float, ...] = (1, 2, 5, 10)) -> float:
+    """The next round number: one of `steps` times a power of ten."""
+    unit = 10.0 ** math.floor(math.log10(value))
+    return next(step * unit for step in steps if step * unit >= value * (1 - 1e-9))
+
+
+def padded(values: np.ndarray, share: float = 0.08) -> Range:
+    low, high = float(values.min()), float(values.max())
+    margin = share * (high - low) if high - low > 1e-9 * abs(high) else max(0.5, abs(high) / 2)
+    return low - margin, high + margin
+
+
+def steady(current: Range | None, values: np.ndarray) -> Range:
+    """`current` for as long as it suits the values, and otherwise a range with room to spare."""
+    low, high = padded(np.clip(values, -1e12, 1e12), 0.04)
+    if current and current[0] <= low and high <= current[1] and high - low > (current[1] - current[0]) / 6:
+        return current
+    step = round_up((high - low) / 4)
+    return (math.floor(low / step - 0.3)) * step, (math.ceil(high / step + 0.3)) * step
+
+
+class Axis(pg.AxisItem):
+    """With `powers`, the plotted values are logarithms and the labels are powers of ten."""
+
+    def __init__(self, side: str, theme: Theme, powers: bool = False, whole: bool = False) -> None:
+        super().__init__(side, pen=pen(theme.border), textPen=pen(theme.muted), maxTickLength=0)
+        self.theme, self.powers, self.whole = theme, powers, whole
+        self.setStyle(
+            tickFont=theme.font(-2), tickTextOffset=4, maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=12
+        )
+        self.setStyle(textFillLimits=[(0, 2.0)])
+        self.setTickPen(QPen(pen(theme.grid)))
+        self.enableAutoSIPrefix(False)
+        self.label.setFont(theme.font(-1))
+        self.setZValue(-1000)
+
+    def name(self, text: str) -> None:
+        """`text` may be the user's, so it is never read as markup."""
+        self.setLabel(html.escape(text), color=self.theme.muted)
+
+    def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
+        room = self.theme.font_size * (4.6 if self.orientation == "bottom" else 2.3)
+        spacing = round_up(max(abs(high - low), 1e-300) / max(pixels / room, 2))
+        return [(max(spacing, 1) if self.powers or self.whole else spacing, 0)]
+
+    def tickStrings(self, values: list[float], _scale: float, spacing: float) -> list[Any]:
+        if self.powers:
+            return [f"{10 ** round(v):g}" if -2 < round(v) < 3 else "10" + superscript(round(v)) for v in values]
+        return [_tick(0 if abs(value) < spacing * 1e-6 else value) for value in values]
+
+
+def _tick(value: float) -> str:
+    for size, letter in ((1e12, ""), (1e9, "G"), (1e6, "M"), (1e4, "k")):
+        if abs(value) >= size:
+            text = f"{value / (1e3 if letter == 'k' else size):.4g}{letter}" if letter else f"{value:.0e}"
+            return text.replace("-", "−")
+    return f"{value:,.6g}".replace("-", "−")

@@ -1,0 +1,197 @@
+"""The error against the epoch, on a log scale. It is also the timeline."""
+
+import math
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtWidgets import QVBoxLayout
+
+from bpsim.engine.methods import METHODS
+from bpsim.figures.axes import Range, round_up
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus
+from bpsim.figures.items import Overlay, paint_tag
+from bpsim.figures.key import Entry, Key
+from bpsim.figures.notation import significant
+from bpsim.figures.plot import CACHED, Plot
+from bpsim.figures.theme import Theme, pen
+from bpsim.i18n import _
+from bpsim.lab.curve import Curve
+from bpsim.lab.differences import MOST_EARLIER_RUNS, comparable, label_changes, label_earlier
+from bpsim.lab.scores import PART_LABELS
+from bpsim.lab.snapshot import Snapshot
+
+RATE = 3
+DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_MOST_DECADES_UP = 6  # a diverging run must not squash the rest of its curve flat
+
+
+def logarithm(values: Any) -> Any:
+    return np.log10(np.clip(values, 1e-40, 1e300))
+
+
+def earlier_pen(theme: Theme, age: int) -> QPen:
+    """For the run `age` runs before this one, counted from 0."""
+    colour = QColor(theme.faint)
+    colour.setAlphaF(0.9 - 0.15 * age)
+    return pen(colour, 1.5, DASHES[age])
+
+
+def decades(values: Any, current: Range | None = None) -> Range:
+    """Whole powers of ten around the values. A `current` range only ever grows."""
+    low, high = math.floor(logarithm(np.min(values)) - 0.15), math.ceil(logarithm(np.max(values)))
+    return (min(low, current[0]), max(high, current[1])) if current else (low, max(high, low + 1))
+
+
+class ErrorCurve(Figure):
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__(theme, focus)
+        self.key = Key(theme, self.focus)
+        self.plot = Plot(theme, log_y=True, whole_x=True)
+        self.rate_plot = Plot(theme, log_y=True, whole_x=True)
+        self.rate_plot.plotItem.hideAxis("bottom")
+        self.rate_plot.hide()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.key)
+        layout.addWidget(self.rate_plot, 1)
+        layout.addWidget(self.plot, 4)
+
+        self._pens = [pen(theme.text, 2), pen(theme.positive, 1.6), pen(theme.negative, 1.6)]
+        self._goal_pen = pen(theme.accent, 1.4, Qt.PenStyle.DashLine)
+        self.curves = [self.plot.add_curve(style, 3 - part) for part, style in enumerate(self._pens)]
+        self.rate_curve = self.rate_plot.add_curve(pen(theme.muted, 1.4))
+        self.earlier = [self.plot.add_curve(earlier_pen(theme, age), -1) for age in range(MOST_EARLIER_RUNS)]
+        self.future = self.plot.add_curve(pen(theme.faint, 2), -1)
+        for curve in (*self.earlier, self.future):
+            curve.setCacheMode(CACHED)
+        self._marks = self.plot.add(Overlay(self._paint_marks), 10)
+        self._drawn_behind: Any = None
+        self._change_labels: tuple[Any, list[tuple[int, str]]] = (None, [])
+        self._pointer: float | None = None
+        self.plot.hovered.connect(self._hover)
+        self.plot.pressed.connect(self._seek)
+        self.plot.dragged.connect(self._seek)
+        self.plot.setCursor(Qt.CursorShape.SizeHorCursor)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        training, curve = snapshot.experiment.training, snapshot.curve
+        self.plot.name_axes(_("Epoch"), training.error_label)
+        if curve is None:
+            self.plot.show_range((0, 10), (-3, 0))
+            return
+        parts = [part for part, rows in enumerate(snapshot.problem.split) if len(rows)]
+        earlier = [record for record in snapshot.earlier[::-1] if comparable(record.experiment, snapshot.experiment)]
+        behind = [record.curve for record in earlier] + ([snapshot.future.curve] if snapshot.future else [])
+        self._fit_axes(curve, parts, behind, training.goal)
+
+        for part, item in enumerate(self.curves):
+            self._trace(self.plot, item, curve if part in parts else None, part)
+        if (situation := (behind, self.plot.x_range, self.plot.y_range, self.width())) != self._drawn_behind:
+            self._drawn_behind = situation
+            for age, item in enumerate(self.earlier):
+                self._trace(self.plot, item, earlier[age].curve if age < len(earlier) else None, 0)
+            self._trace(self.plot, self.future, snapshot.future.curve if snapshot.future else None, 0)
+        self._draw_rate(curve, METHODS[training.method].adapts)
+        self._marks.update()
+
+        labels, own = label_earlier([record.experiment for record in earlier], snapshot.experiment)
+        names = [_(label) for label in PART_LABELS.values()]
+        entries = [Entry(self._pens[part], (own or names[0]) if part == 0 else names[part]) for part in parts]
+        entries += [Entry(earlier_pen(self.theme, age), label) for age, label in enumerate(labels)]
+        self.key.show_entries(entries + ([Entry(self._goal_pen, _("goal"))] if training.goal else []))
+        self.key.setFixedHeight(min(3, self.key.lines_needed(self.width())) * self.key.line_height)
+
+    def _fit_axes(self, curve: Curve, parts: list[int], behind: list[Curve], goal: float) -> None:
+        longest = max(other.epochs for other in (curve, *behind))
+        extremes = [extreme for part in parts for extreme in (curve.low[:, part].min(), curve.high[:, part].max())]
+        extremes += [extreme for other in behind for extreme in (other.low[:, 0].min(), other.high[:, 0].max())]
+        low, high = decades([value for value in (*extremes, goal) if value > 0] or [1.0])
+        high = max(low + 1, min(high, math.ceil(logarithm(curve.first[0, 0])) + _MOST_DECADES_UP))
+        width = round_up(max(longest * 1.02, 10 if longest != 1 else 1), (1, 1.5, 2, 3, 5, 7, 10))
+        self.plot.show_range((0, width), (low, high))
+
+    def _trace(self, plot: Plot, item: Any, curve: Curve | None, column: int) -> None:
+        item.setVisible(curve is not None)
+        if curve is None or plot.x_range is None or plot.y_range is None:
+            return
+        x, y = curve.outline(column, 3 * plot.x_range[1] / max(plot.width(), 100))
+        y = plot.within_reach(logarithm(y))
+        if item in self.curves:
+            # A jagged curve has so much length that a thick pen would both blur it and slow the window.
+            jagged = np.abs(np.diff(y)).sum() > 12 * (plot.y_range[1] - plot.y_range[0])
+            item.opts["pen"] = pen(self._pens[column].color()) if jagged else self._pens[column]
+        item.setData(x, y)
+
+    def _draw_rate(self, curve: Curve, symbol: str) -> None:
+        self.rate_plot.setVisible(bool(symbol))
+        if symbol and self.plot.x_range:
+            self.rate_plot.name_axes("", symbol)
+            self.rate_plot.show_range(self.plot.x_range, decades([curve.low[:, RATE].min(), curve.high[:, RATE].max()]))
+            self._trace(self.rate_plot, self.rate_curve, curve, RATE)
+
+    def _paint_marks(self, painter: QPainter, to_pixels: QTransform) -> None:
+        snapshot, theme = self.snapshot, self.theme
+        if snapshot is None or snapshot.curve is None:
+            return
+        view = to_pixels.mapRect(self._marks.boundingRect())
+
+        def place(epoch: float, error: float) -> QPointF:
+            return to_pixels.map(QPointF(epoch, self.plot.within_reach(logarithm(error))))
+
+        if goal := snapshot.experiment.training.goal:
+            painter.setPen(self._goal_pen)
+            painter.drawLine(QPointF(view.left(), place(0, goal).y()), QPointF(view.right(), place(0, goal).y()))
+        self._paint_changes(painter, to_pixels, view, snapshot)
+        now = place(snapshot.position.epoch, snapshot.curve.last[0])
+        if snapshot.future:
+            painter.setPen(pen(theme.text, 1.5))
+            painter.drawLine(QPointF(now.x(), view.top()), QPointF(now.x(), view.bottom()))
+        painter.setPen(pen(theme.card, 1.5))
+        painter.setBrush(QColor(theme.text))
+        painter.drawEllipse(now, 4.5, 4.5)
+        if self._pointer is not None:
+            epoch, values = (snapshot.future or snapshot).curve.nearest(self._pointer)  # type: ignore[union-attr]
+            at = place(epoch, values[0])
+            painter.setPen(pen(theme.faint))
+            painter.drawLine(QPointF(at.x(), view.top()), QPointF(at.x(), view.bottom()))
+            painter.drawEllipse(at, 3, 3)
+            paint_tag(painter, theme, self.readout(snapshot, epoch, values), at, view)
+
+    def readout(self, snapshot: Snapshot, epoch: int, values: np.ndarray) -> str:
+        lines = [_("Epoch {epoch:,}").format(epoch=epoch)]
+        for label, value, rows in zip(PART_LABELS.values(), values, snapshot.problem.split, strict=False):
+            lines += [f"{_(label)}  {significant(value, 4)}"] if len(rows) else []
+        symbol = METHODS[snapshot.experiment.training.method].adapts
+        return "\n".join(lines + ([f"{symbol}  {significant(values[RATE])}"] if symbol else []))
+
+    def _paint_changes(self, painter: QPainter, to_pixels: QTransform, view: QRectF, snapshot: Snapshot) -> None:
+        changes = (snapshot.future or snapshot).changes
+        if self._change_labels[0] != changes:
+            self._change_labels = changes, label_changes(snapshot.start, changes)
+        painter.setFont(self.theme.font(-2))
+        free_until, last_line = view.right(), math.inf
+        for epoch, label in reversed(self._change_labels[1]):
+            x = to_pixels.map(QPointF(epoch, 0)).x()
+            if last_line - x < 4:
+                continue
+            last_line = x
+            painter.setPen(pen(self.theme.faint, 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QPointF(x, view.top()), QPointF(x, view.bottom()))
+            width = painter.fontMetrics().horizontalAdvance(label) + 4
+            left = x + 4 if x + width <= free_until else x - width
+            if left + width <= free_until + 4 and left >= view.left():
+                painter.setPen(QColor(self.theme.muted))
+                painter.drawText(QPointF(left, view.top() + self.theme.font_size), label)
+                free_until = min(x, left) - 4
+
+    def _hover(self, point: QPointF | None) -> None:
+        self._pointer = None if point is None else point.x()
+        self._marks.update()
+
+    def _seek(self, point: QPointF) -> None:
+        self._pointer = None
+        self.focus.seek_asked.emit(max(0, round(point.x())))

@@ -1,0 +1,67 @@
+"""What all figures have in common."""
+
+import time
+from typing import Any
+
+import numpy as np
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from bpsim.figures.focus import Focus
+from bpsim.figures.theme import Theme
+from bpsim.lab.snapshot import Snapshot
+
+
+class Figure(QWidget):
+    """`rebuild` makes what lasts as long as the data and the network's shape. `draw` restyles it for each frame."""
+
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__()
+        self.theme, self.focus = theme, focus or Focus()
+        self.snapshot: Snapshot | None = None
+        self.paint_seconds = 0.0
+        """Time spent painting this figure and those inside it, for whoever shares out the frames."""
+        self._built_for: Any = None
+
+    def present(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        network = snapshot.network
+        structure = (snapshot.problem, network.sizes, network.activations, network.bias)
+        if structure != self._built_for:
+            self.rebuild(snapshot)
+            self._built_for = structure
+        self.draw(snapshot)
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        pass
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.update()
+
+    def paint(self, painter: QPainter, snapshot: Snapshot) -> None:
+        """For a figure that paints itself."""
+
+    def paintEvent(self, _event: QPaintEvent) -> None:
+        if self.snapshot is not None and type(self).paint is not Figure.paint:
+            started = time.perf_counter()
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(self.theme.card))
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self.paint(painter, self.snapshot)
+            charge(self, started)
+
+
+def charge(widget: QWidget | None, started: float) -> None:
+    """Adds the time since `started` to each figure that holds `widget`."""
+    seconds = time.perf_counter() - started
+    while widget is not None:
+        if isinstance(widget, Figure):
+            widget.paint_seconds += seconds
+        widget = widget.parentWidget()
+
+
+def as_image(pixels: np.ndarray) -> QImage:
+    """An image of premultiplied 0xAARRGGBB pixels, top row first."""
+    pixels = np.ascontiguousarray(pixels, np.uint32)
+    height, width = pixels.shape
+    return QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied).copy()

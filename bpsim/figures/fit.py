@@ -1,0 +1,116 @@
+"""The result for one input: the targets, the fit, the untrained curve, and what each hidden neuron adds."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtWidgets import QVBoxLayout
+
+from bpsim.figures.axes import padded
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus, Neuron
+from bpsim.figures.items import Overlay, SampleDots, paint_ring, paint_tag, shown_rows
+from bpsim.figures.key import Entry, Key, Symbol
+from bpsim.figures.plot import CACHED, Plot
+from bpsim.figures.probing import describe_probe, neuron_title, probe_at
+from bpsim.figures.responses import encoded_grid, grid, input_view
+from bpsim.figures.theme import Theme, pen
+from bpsim.i18n import _
+from bpsim.lab.snapshot import Snapshot
+
+_POINTS = 161
+_MOST_SHARES = 12
+
+
+class Fit(Figure):
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__(theme, focus)
+        self.plot, self.key = Plot(theme), Key(theme, self.focus)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self.key)
+        layout.addWidget(self.plot)
+        pale = QColor(theme.negative)
+        pale.setAlphaF(0.45)
+        self._pens = {
+            "fit": pen(theme.positive, 2.8),
+            "untrained": pen(theme.faint, 1.5, Qt.PenStyle.DashLine),
+            "share": pen(pale, 1),
+            "chosen": pen(theme.negative, 2.6),
+        }
+        self.fit, self.untrained, self.chosen = (
+            self.plot.add_curve(self._pens[n], 2) for n in ("fit", "untrained", "chosen")
+        )
+        self.untrained.setCacheMode(CACHED)
+        self.shares = [self.plot.add_curve(self._pens["share"]) for _number in range(_MOST_SHARES)]
+        self.dots = self.plot.add(SampleDots(theme), 3)
+        self._overlay = self.plot.add(Overlay(self._paint_probe), 10)
+        self._untrained_drawn: Any = None
+        self.plot.pressed.connect(self._probe)
+        self.plot.dragged.connect(self._probe)
+        self.plot.setCursor(Qt.CursorShape.CrossCursor)
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        problem, dataset, rows = snapshot.problem, snapshot.problem.dataset, shown_rows(snapshot.problem)
+        self.plot.name_axes(dataset.input_names[0], dataset.target_names[0])
+        self.plot.show_range(input_view(problem)[0], padded(dataset.targets[:, 0], 0.4))
+        self.dots.style_for(problem, rows)
+        self.dots.move_to(dataset.inputs[rows, 0], dataset.targets[rows, 0])
+        self._x = grid(input_view(problem), _POINTS)
+        self._untrained_drawn = None
+
+    def draw(self, snapshot: Snapshot) -> None:
+        if not snapshot.ready:
+            return
+        problem, network, chosen = snapshot.problem, snapshot.network, self.focus.neuron
+        if snapshot.untrained is not self._untrained_drawn:
+            self._untrained_drawn = snapshot.untrained
+            self._trace(self.untrained, problem.predict(snapshot.untrained, self._x)[:, 0])
+        signals = network.layer_outputs(encoded_grid(problem, _POINTS))
+        self._trace(self.fit, problem.target_scaling.undo(signals[-1])[:, 0])
+        entries = [Entry(Symbol("o", self.theme.text), _("target")), *self.dots.entries]
+        entries += [Entry(self._pens["fit"], _("network")), Entry(self._pens["untrained"], _("untrained"))]
+
+        last_hidden = len(signals) - 2
+        shares = signals[-2] * network.weights[-1][0, int(network.bias) :] if last_hidden >= 0 else np.empty((0, 0))
+        shares = shares / problem.target_scaling.gain[0]
+        for number, curve in enumerate(self.shares):
+            self._trace(curve, shares[:, number] if number < shares.shape[1] else None)
+        if chosen and chosen.layer <= last_hidden:
+            self._trace(
+                self.chosen, (shares if chosen.layer == last_hidden else signals[chosen.layer])[:, chosen.number]
+            )
+            entries.append(Entry(self._pens["chosen"], self._chosen_label(chosen, last_hidden)))
+        else:
+            self._trace(self.chosen, None)
+            entries += [Entry(self._pens["share"], _("each neuron's w·o"))] if last_hidden >= 0 else []
+        self.key.show_entries(entries)
+        self.key.setFixedHeight((1 if self.width() > 42 * self.theme.font_size else 2) * self.key.line_height)
+        self._overlay.update()
+
+    @staticmethod
+    def _chosen_label(chosen: Neuron, last_hidden: int) -> str:
+        label = _("w·o of {neuron}") if chosen.layer == last_hidden else _("output of {neuron}")
+        return label.format(neuron=neuron_title(chosen))
+
+    def _trace(self, curve: Any, values: np.ndarray | None) -> None:
+        curve.setVisible(values is not None)
+        if values is not None:
+            curve.setData(self._x[:, 0], self.plot.within_reach(values))
+
+    def _paint_probe(self, painter: QPainter, to_pixels: QTransform) -> None:
+        snapshot = self.snapshot
+        if snapshot and snapshot.ready and (self.focus.probe or self.focus.flow or snapshot.position.sample):
+            inputs = self.focus.inputs_on_show(snapshot)
+            answer = self.plot.within_reach(snapshot.problem.predict(snapshot.network, inputs))[0, 0]
+            at = to_pixels.map(QPointF(inputs[0, 0], answer))
+            paint_ring(painter, self.theme, at)
+            if self.focus.probe:
+                view = to_pixels.mapRect(self._overlay.boundingRect())
+                paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
+
+    def _probe(self, point: QPointF) -> None:
+        if self.snapshot:
+            self.focus.set(probe=probe_at(self.snapshot.problem, (point.x(),)))

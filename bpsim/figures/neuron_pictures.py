@@ -1,0 +1,101 @@
+"""The picture inside each neuron of the diagram: its response to the inputs, or its weights as an image."""
+
+import functools
+from collections.abc import Mapping
+
+import numpy as np
+from pyqtgraph import arrayToQPath
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from bpsim.engine.activations import ACTIVATIONS
+from bpsim.figures.figure import as_image
+from bpsim.figures.focus import Neuron
+from bpsim.figures.responses import affordable_side, encoded_grid, neuron_shades
+from bpsim.figures.theme import Theme, centred, pen
+from bpsim.lab.snapshot import Snapshot
+
+INPUTS = -1
+"""The layer number that stands for the input column."""
+
+_CURVE_POINTS = 25
+
+
+def paint_pictures(
+    painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Mapping[Neuron, QRectF], signals: list[np.ndarray]
+) -> None:
+    """`signals` are one sample's inputs and outputs, which colour the neurons that have no picture."""
+    dataset, network = snapshot.problem.dataset, snapshot.network
+    if dataset.inputs.shape[1] <= 2:
+        (_paint_planes if dataset.inputs.shape[1] == 2 else _paint_curves)(painter, theme, snapshot, boxes)
+        return
+    shades = [_shades(snapshot, layer, values)[0] for layer, values in enumerate(signals, INPUTS)]
+    for (layer, number), box in boxes.items():
+        if layer == 0 and dataset.image_shape:
+            weights = network.weights[0][number, int(network.bias) :].reshape(dataset.image_shape)
+            painter.drawImage(box, as_image(theme.shades(weights / (np.abs(weights).max() or 1))))
+        else:
+            painter.fillRect(box, theme.shade(shades[layer + 1][number], 0.85))
+
+
+def _shades(snapshot: Snapshot, layer: int, values: np.ndarray) -> np.ndarray:
+    if layer != INPUTS:
+        return neuron_shades(snapshot.network, layer, values)
+    low, high = snapshot.problem.input_ranges.T
+    return (values - (low + high) / 2) * 2 / np.where(high > low, high - low, 1)
+
+
+def _responses(snapshot: Snapshot, side: int) -> list[np.ndarray]:
+    points = encoded_grid(snapshot.problem, side)
+    return [points, *snapshot.network.layer_outputs(points)]
+
+
+def _paint_planes(painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Mapping[Neuron, QRectF]) -> None:
+    side = affordable_side(snapshot.network, min(40, round(next(iter(boxes.values())).width())))
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    for layer, values in enumerate(_responses(snapshot, side), INPUTS):
+        shown = [neuron for neuron in boxes if neuron.layer == layer]
+        numbers = [neuron.number for neuron in shown]
+        shades = (
+            _shades(snapshot, layer, values)[:, numbers]
+            if layer == INPUTS
+            else _shades(snapshot, layer, values[:, numbers])
+        )
+        for neuron, pixels in zip(shown, theme.shades(shades.T, 0.9), strict=True):
+            painter.drawImage(boxes[neuron], as_image(pixels.reshape(side, side)))
+
+
+def _paint_curves(painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Mapping[Neuron, QRectF]) -> None:
+    responses, along = _responses(snapshot, _CURVE_POINTS), np.linspace(0.06, 0.94, _CURVE_POINTS)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setPen(pen(theme.text, 1.4))
+    for (layer, number), box in boxes.items():
+        values = responses[layer + 1][:, number]
+        painter.drawImage(box, as_image(theme.shades(_shades(snapshot, layer, values[:, None]).T, 0.5)))
+        activation = ACTIVATIONS[snapshot.network.activations[layer]]
+        reach = max(1.0, np.abs(values).max())
+        heights = centred(values, activation.span if layer != INPUTS and activation.bounded else (-reach, reach))
+        painter.drawPath(
+            arrayToQPath(box.left() + along * box.width(), box.center().y() - 0.36 * box.height() * heights)
+        )
+
+
+@functools.lru_cache(maxsize=16)
+def frame(theme: Theme, side: int, ratio: float, chosen: bool) -> QImage:
+    """Rounds the corners of a picture and outlines it. It reaches two pixels past the picture on each side."""
+    image = QImage(round((side + 4) * ratio), round((side + 4) * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(Qt.GlobalColor.transparent)
+    box, radius = QRectF(2, 2, side, side), 0.16 * side
+    with QPainter(image) as painter:
+        painter.fillRect(box, QColor(theme.card))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(Qt.GlobalColor.black)
+        painter.drawRoundedRect(box, radius, radius)
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(pen(theme.text if chosen else theme.muted, (3.2 if chosen else 1.3) * ratio))
+        painter.drawRoundedRect(box, radius, radius)
+    return image

@@ -1,0 +1,54 @@
+"""Numbers, names and equations as the handout writes them."""
+
+import math
+from collections.abc import Sequence
+
+from bpsim.data.dataset import numbered
+from bpsim.lab.snapshot import Snapshot
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def superscript(number: int) -> str:
+    return str(number).translate(_SUPERSCRIPTS)
+
+
+def fixed(value: float, places: int = 2) -> str:
+    """With a true minus sign, and an exponent once it would get long."""
+    text = f"{value:z.{places}f}" if abs(value) < 1e5 else f"{value:.1e}".replace("e+0", "e").replace("e+", "e")
+    return text.replace("-", "−")
+
+
+def significant(value: float, digits: int = 3) -> str:
+    """Trailing zeros stay, so that a changing number keeps its width."""
+    size = abs(value)
+    if size == 0 or not math.isfinite(size):
+        return "0" if size == 0 else "∞"
+    if 1e-4 <= size < 1e5:
+        return fixed(value, max(0, digits - 1 - math.floor(math.log10(size))))
+    mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+    return f"{mantissa}e{int(exponent)}".replace("-", "−")
+
+
+def equation(row: Sequence[float], names: Sequence[str]) -> str:
+    """A decision line from a row with its bias first, like −1.87 + 5.17·x₁ + 5.10·x₂ = 0."""
+    terms = [f" {'−' if w < 0 else '+'} {fixed(abs(w))}·{name}" for w, name in zip(row[1:], names, strict=False)]
+    return fixed(row[0]) + "".join(terms[:4]) + (" + …" if len(terms) > 4 else "") + " = 0"
+
+
+def signal_names(snapshot: Snapshot, column: int) -> tuple[str, ...]:
+    """The names in a column of the diagram, where column 0 holds the inputs."""
+    sizes = snapshot.network.sizes
+    if column == 0:
+        return snapshot.problem.input_names
+    return snapshot.problem.dataset.target_names if column == len(sizes) - 1 else numbered("o", sizes[column])
+
+
+def weight_name(layer: int, neuron: int, source: int) -> str:
+    """Rich text for w⁽ˢ⁾ⱼᵢ. Layers and neurons count from 0 here; source 0 is the bias."""
+    return indexed("w", layer, neuron + 1, source)
+
+
+def indexed(letter: str, layer: int | None, *indices: int) -> str:
+    below = ("," if max(indices, default=0) > 9 else "").join(map(str, indices))
+    return f"<i>{letter}</i>" + ("" if layer is None else f"<sup>({layer + 1})</sup>") + f"<sub>{below}</sub>"

@@ -1,0 +1,128 @@
+"""The result for two inputs: the network's answer over the plane, with the first layer's decision lines."""
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QPainter, QResizeEvent, QTransform
+
+from bpsim.figures.decision_lines import MOST_LINES, DecisionLines
+from bpsim.figures.figure import Figure, as_image
+from bpsim.figures.focus import Focus, Neuron
+from bpsim.figures.items import Backdrop, Overlay, SampleDots, paint_ring, paint_tag, shown_rows
+from bpsim.figures.key import Entry, Key, Scale
+from bpsim.figures.notation import equation, fixed
+from bpsim.figures.plot import CACHED, Plot
+from bpsim.figures.probing import describe_probe, neuron_title, probe_at
+from bpsim.figures.responses import (
+    REGION_STRENGTH,
+    affordable_side,
+    answer_pixels,
+    encoded_grid,
+    input_view,
+    neuron_shades,
+)
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab.editing import first_layer_in_user_units, row_from_user_units
+from bpsim.lab.snapshot import Snapshot
+
+
+class Regions(Figure):
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__(theme, focus)
+        self.plot, self.key = Plot(theme, grid=False), Key(theme, self.focus)
+        self.plot.setParent(self)
+        self.key.setParent(self)
+        self.backdrop = self.plot.add(Backdrop(), -10)
+        self.lines = DecisionLines(self.plot, self.focus, self._probe)
+        self.dots = self.plot.add(SampleDots(theme), 6)
+        self.dots.setCacheMode(CACHED)
+        self.plot.add(Overlay(self._paint_probe), 10)
+        self._key_lines = 0
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        problem, rows = snapshot.problem, shown_rows(snapshot.problem)
+        self.plot.name_axes(*problem.dataset.input_names)
+        self.plot.show_range(*input_view(problem))
+        self.dots.style_for(problem, rows, by_target=True)
+        self.dots.move_to(*problem.dataset.inputs[rows].T)
+        self.lines.on_drag = self._move_line if snapshot.network.bias else None
+        self._key_lines = 2 + (1 if problem.choice.features else min(snapshot.network.sizes[1], MOST_LINES))
+        self._arrange()
+
+    def draw(self, snapshot: Snapshot) -> None:
+        problem, network, chosen = snapshot.problem, snapshot.network, self.focus.neuron
+        entries = list(self.dots.entries)
+        if chosen and not (chosen.layer == len(network.weights) - 1 and network.sizes[-1] == 1):
+            entries.append(
+                Entry(Scale(_("low")), _("high: {neuron}").format(neuron=neuron_title(chosen)), own_line=True)
+            )
+        else:
+            chosen = None
+            low, high = (fixed(end, 0 if problem.dataset.classes else 2) for end in problem.output_span)
+            if network.sizes[-1] == 1:
+                entries.append(Entry(Scale(f"{problem.dataset.target_names[0]}:  {low}"), high, own_line=True))
+        if snapshot.ready:
+            self._draw_backdrop(snapshot, chosen)
+
+        if problem.choice.features:
+            self.lines.show_rows(0, np.empty((0, 3)))
+            entries.append(Entry(None, _("Derived inputs bend the decision lines."), own_line=True))
+        else:
+            rows = first_layer_in_user_units(network, problem)
+            self.lines.show_rows(0, rows)
+            names = problem.dataset.input_names
+            entries += [
+                Entry(Neuron(0, n), equation(row, names), True) for n, row in enumerate(rows[:MOST_LINES].tolist())
+            ]
+            entries += [Entry(None, f"… +{len(rows) - MOST_LINES}", True)] if len(rows) > MOST_LINES else []
+        self.key.show_entries(entries)
+
+    def _draw_backdrop(self, snapshot: Snapshot, chosen: Neuron | None) -> None:
+        problem, network = snapshot.problem, snapshot.network
+        side = affordable_side(network, 128 if self.focus.moving else 320)
+        points = encoded_grid(problem, side)
+        if chosen:
+            outputs = network.layer_outputs(points, [chosen.layer])[0][:, chosen.number]
+            colours = self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
+        else:
+            colours = answer_pixels(self.theme, problem, problem.target_scaling.undo(network.predict(points)))
+        self.backdrop.show_image(as_image(colours.reshape(side, side)))
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """The plane stays square. The key goes beside it or below it, whichever leaves it larger."""
+        size, line = self.theme.font_size, self.key.line_height
+        extra, key_width = round(1.6 * size), round(16.5 * size)  # the y axis takes more room than the x axis
+        below_height = min(self._key_lines, 5) * line
+        beside, below = (
+            min(self.height(), self.width() - key_width - extra),
+            min(self.height() - below_height, self.width() - extra),
+        )
+        if beside >= below:
+            left = (self.width() - beside - extra - key_width) // 2
+            self.plot.setGeometry(left, (self.height() - beside) // 2, beside + extra, beside)
+            self.key.setGeometry(left + beside + extra, self.plot.y() + 4, key_width, beside - 4)
+        else:
+            left = (self.width() - below - extra) // 2
+            self.plot.setGeometry(left, 0, below + extra, below)
+            indent = min(left + 4 * size, max(0, self.width() - key_width))
+            self.key.setGeometry(indent, below, self.width() - indent, self.height() - below)
+
+    def _paint_probe(self, painter: QPainter, to_pixels: QTransform) -> None:
+        snapshot = self.snapshot
+        if snapshot and snapshot.ready and (self.focus.probe or self.focus.flow or snapshot.position.sample):
+            at = to_pixels.map(QPointF(*self.focus.inputs_on_show(snapshot)[0]))
+            paint_ring(painter, self.theme, at)
+            if self.focus.probe:
+                view = to_pixels.mapRect(self.backdrop.boundingRect())
+                paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
+
+    def _probe(self, point: QPointF) -> None:
+        if self.snapshot:
+            self.focus.set(probe=probe_at(self.snapshot.problem, (point.x(), point.y())))
+
+    def _move_line(self, neuron: Neuron, row: np.ndarray) -> None:
+        if self.snapshot:
+            self.focus.weights_asked.emit(row_from_user_units(neuron.number, row, self.snapshot.problem))

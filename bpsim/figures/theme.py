@@ -1,0 +1,88 @@
+"""Colours and type. One orange-grey-blue scale shows every signed number; all else is neutral."""
+
+import functools
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QPen
+
+CLASS_SYMBOLS = ("o", "s", "t1", "d", "star", "t", "p", "+", "h", "x")
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str = "#f1f3f6"
+    card: str = "#ffffff"
+    text: str = "#1c2430"
+    muted: str = "#5f6b7a"
+    faint: str = "#9aa4b1"
+    border: str = "#d9dee5"
+    grid: str = "#edf0f3"
+    accent: str = "#0b7f63"
+    warning: str = "#b3261e"
+    negative: str = "#e67e0d"
+    middle: str = "#f0f1f2"
+    positive: str = "#1873c5"
+    more_classes: tuple[str, ...] = (
+        "#009e73",
+        "#cc79a7",
+        "#6b5b4b",
+        "#56b4e9",
+        "#d4b800",
+        "#7b52ab",
+        "#c23b22",
+        "#333c48",
+    )
+    font_size: int = 13
+
+    def font(self, change: int = 0, bold: bool = False) -> QFont:
+        """Digits are all one width, so that changing numbers do not jitter."""
+        font = QFont()
+        font.setPixelSize(self.font_size + change)
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setFeature(QFont.Tag("tnum"), 1)
+        return font
+
+    def class_colour(self, index: int) -> str:
+        colours = (self.negative, self.positive, *self.more_classes)
+        return colours[index % len(colours)]
+
+    def shades(self, values: np.ndarray, strength: float = 1.0) -> np.ndarray:
+        """Pixels (0xAARRGGBB) for values from −1 to 1."""
+        levels = np.clip(values * 127.5 + 128, 0, 255).astype(np.uint8)
+        return _scale(self, strength).take(levels)
+
+    def shade(self, value: float, strength: float = 1.0) -> QColor:
+        return QColor.fromRgba(int(_scale(self, strength)[int(min(max(value * 127.5 + 128, 0), 255))]))
+
+
+def rgb(colour: str) -> np.ndarray:
+    value = QColor(colour)
+    return np.array([value.red(), value.green(), value.blue()], float)
+
+
+def pixels(colours: np.ndarray) -> np.ndarray:
+    """Packs red, green and blue on the last axis into opaque pixels."""
+    channels = colours.astype(np.uint32)
+    return 0xFF000000 | channels[..., 0] << 16 | channels[..., 1] << 8 | channels[..., 2]
+
+
+@functools.cache
+def _scale(theme: Theme, strength: float) -> np.ndarray:
+    values = np.linspace(-1, 1, 256)[:, None]
+    ends = np.where(values < 0, rgb(theme.negative), rgb(theme.positive))
+    # The power keeps the sign readable close to the middle.
+    return pixels(rgb(theme.middle) + strength * np.abs(values) ** 0.7 * (ends - rgb(theme.middle)))
+
+
+def pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    result = QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap)
+    result.setCosmetic(True)
+    return result
+
+
+def centred(values: np.ndarray, span: tuple[float, float]) -> np.ndarray:
+    """`values` on the colour scale, whose ends are those of `span`."""
+    low, high = span
+    return (values - (low + high) / 2) * (2 / (high - low) if high > low else 1)

@@ -1,0 +1,102 @@
+"""What the diagram and the matrices share: how a weight looks, what its tooltip says, and how it is touched."""
+
+import html
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter
+
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus, Neuron
+from bpsim.figures.items import paint_tag
+from bpsim.figures.notation import signal_names, significant, weight_name
+from bpsim.figures.probing import neuron_title
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab.editing import Weight, weight_value
+from bpsim.lab.snapshot import Snapshot
+
+FULL_WEIGHT = 10.0
+"""The fixed scale of colour and width ends here."""
+
+
+def weight_strength(weights: np.ndarray) -> np.ndarray:
+    """From −1 to 1. The root lets both small starting weights and large trained ones be told apart."""
+    return np.sign(weights) * np.sqrt(np.minimum(np.abs(weights) / FULL_WEIGHT, 1))
+
+
+def describe_weight(snapshot: Snapshot, weight: Weight) -> str:
+    """Rich text."""
+    value, target = weight_value(snapshot.network, weight), neuron_title(Neuron(weight.layer, weight.neuron))
+    if weight.source:
+        source = html.escape(signal_names(snapshot, weight.layer)[weight.source - 1])
+        place = _("from {source} to {neuron}").format(source=source, neuron=target)
+    else:
+        place = _("bias of {neuron}").format(neuron=target)
+    state = "" if weight not in snapshot.frozen else " · " + (_("frozen") if value else _("cut"))
+    return f"{weight_name(*weight)} = <b>{significant(value, 6)}</b>{state}<br>{place}"
+
+
+class WeightFigure(Figure):
+    """A click selects, a double click edits and a right click opens the menu. The tooltip follows the training."""
+
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__(theme, focus)
+        self.pointer: QPointF | None = None
+        self.under_pointer: Weight | Neuron | None = None
+        self.setMouseTracking(True)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def thing_at(self, point: QPointF) -> Weight | Neuron | None:
+        raise NotImplementedError
+
+    def describe_neuron(self, snapshot: Snapshot, neuron: Neuron) -> str:
+        return ""
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        self.under_pointer = None
+
+    def tip(self) -> str:
+        thing, snapshot = self.under_pointer, self.snapshot
+        if thing is None or snapshot is None:
+            return ""
+        return describe_weight(snapshot, thing) if isinstance(thing, Weight) else self.describe_neuron(snapshot, thing)
+
+    def paint_tip(self, painter: QPainter) -> None:
+        if self.pointer is not None and (text := self.tip()):
+            paint_tag(painter, self.theme, text, self.pointer, self.visibleRegion().boundingRect().toRectF(), rich=True)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        before, self.pointer = self.under_pointer, event.position()
+        thing = self.under_pointer = self.thing_at(self.pointer)
+        self.focus.set(hovered=thing if isinstance(thing, Neuron) else None)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if thing else Qt.CursorShape.ArrowCursor)
+        if thing or before:
+            self.update()
+
+    def leaveEvent(self, _event: QEvent) -> None:
+        self.pointer = self.under_pointer = None
+        self.focus.set(hovered=None)
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        thing = self.thing_at(event.position())
+        if isinstance(thing, Weight):
+            self.focus.set(weight=thing)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self.focus.pin(thing)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if weight := self._weight_at(event.position()):
+            self.focus.editor_asked.emit(weight, event.globalPosition().toPoint())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if weight := self._weight_at(QPointF(event.pos())):
+            self.focus.menu_asked.emit(weight, event.globalPos())
+
+    def _weight_at(self, point: QPointF) -> Weight | None:
+        """A neuron stands for its bias."""
+        thing = self.thing_at(point)
+        if isinstance(thing, Neuron):
+            return Weight(*thing, 0) if self.snapshot and self.snapshot.network.bias else None
+        return thing

@@ -1,0 +1,73 @@
+"""Short labels that say how one experiment differs from another."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bpsim.engine.methods import METHODS
+from bpsim.i18n import _
+from bpsim.lab.experiment import SETTINGS, Experiment
+from bpsim.lab.record import Change
+
+MOST_EARLIER_RUNS = 3
+
+_STOP_RULES = ("goal", "epochs", "time_limit", "min_gradient", "patience")
+# What most changes a run comes first, since a label has room for two settings.
+_FIRST = ("method", "hidden", "activations", "eta", "momentum", "batch_size", "seed")
+
+
+def describe(name: str, value: Any) -> str:
+    setting = SETTINGS[name]
+    if name == "method":
+        return METHODS[value].toolbox_name or _(METHODS[value].label)
+    if name == "eta":
+        return f"η {value:.3g}"
+    if name == "activations":
+        return "-".join(value)
+    if setting.kind is bool:
+        shown = _("on") if value else _("off")
+    else:
+        shown = _(setting.choices[value]) if setting.choices and not setting.many else setting.show(value)
+    label = _(setting.label)
+    return f"{label if label[1:2].isdigit() else label[0].lower() + label[1:]} {shown}"
+
+
+def describe_all(settings: Mapping[str, Any]) -> str:
+    return ", ".join(describe(name, value) for name, value in settings.items())
+
+
+def comparable(one: Experiment, other: Experiment) -> bool:
+    """Whether their errors measure the same thing."""
+    same_measure = one.training.error_label == other.training.error_label
+    return same_measure and (one.data.dataset, one.data.scale_targets) == (other.data.dataset, other.data.scale_targets)
+
+
+def _differing(experiments: Sequence[Experiment]) -> list[str]:
+    settings = [experiment.settings for experiment in experiments]
+    names = [name for name in SETTINGS if name not in _STOP_RULES and len({each[name] for each in settings}) > 1]
+    if "hidden" in names and len({frozenset(each["activations"]) for each in settings}) == 1:
+        names = [name for name in names if name != "activations"]
+    return sorted(names, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))
+
+
+def label_earlier(earlier: Sequence[Experiment], current: Experiment) -> tuple[list[str], str]:
+    """A label for each earlier run, and one for the current run that is empty if nothing sets it apart."""
+    names = _differing([*earlier, current]) if earlier else []
+    *labels, own = (
+        describe_all({name: each.settings[name] for name in [name for name in names if each.uses(name)][:2]})
+        for each in (*earlier, current)
+    )
+    return [label if label != own else _("earlier run") for label in labels], own
+
+
+def label_changes(start: Experiment, changes: Sequence[Change]) -> list[tuple[int, str]]:
+    """The epoch and a label for each change that altered the course of the run."""
+    labels, before, frozen = [], start.training, start.frozen
+    for change in changes:
+        altered = {name: value for name, value in vars(change.training).items() if value != getattr(before, name)}
+        shown = [describe(name, value) for name, value in altered.items() if name not in _STOP_RULES]
+        if change.edits or change.frozen != frozen:
+            shown.append(_("edit"))
+        if shown:
+            labels.append((change.position.epoch, shown[0]))
+        before, frozen = change.training, change.frozen
+    return labels

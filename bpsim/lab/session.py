@@ -1,0 +1,232 @@
+"""What the user is working on, and everything that they can do to it. It knows no Qt, and lives on one thread."""
+
+from dataclasses import replace
+from typing import Any
+
+from bpsim.engine.network import Network
+from bpsim.engine.trainer import Position
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.lab.differences import MOST_EARLIER_RUNS
+from bpsim.lab.editing import Edits, Weight, edited, has_weight, weight_value
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.history import History, Moment
+from bpsim.lab.pace import Pace
+from bpsim.lab.record import Record
+from bpsim.lab.run import Run
+from bpsim.lab.snapshot import Snapshot
+
+_LONGEST_REPLAY = 1.5e8  # about 50 ms. Past it, a drag keeps to the checkpoints, which are a few pixels apart.
+
+
+class Session:
+    def __init__(self, experiment: Experiment) -> None:
+        self._experiment = experiment
+        self.run: Run | None = None
+        """None until the engine has loaded. Everything but training works meanwhile."""
+        self.earlier: tuple[Record, ...] = ()
+        self.future: Record | None = None
+        """The whole run, while the timeline is wound back."""
+        self.playing = False
+        self.trained = False
+        """The weights have been trained since they were drawn, if only in an earlier shape of the network."""
+        self.pace, self.history = Pace(), History()
+        self._stepping_to: Position | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.run.experiment if self.run else self._experiment
+
+    @property
+    def network(self) -> Network:
+        if self.run is None:
+            return self.experiment.starting_network()
+        self.run.settle()
+        return self.run.trainer.network
+
+    @property
+    def busy(self) -> bool:
+        return self.run is not None and (self.playing or self._stepping_to is not None)
+
+    def snapshot(self) -> Snapshot:
+        if self.run is None:
+            return Snapshot.waiting(self.experiment)
+        return Snapshot.of(self.run, self.earlier, self.future, keep_record=not self.busy)
+
+    def engine_loaded(self) -> None:
+        self.run = Run(self._experiment)
+        if self.playing:
+            self.play()
+
+    # Training
+
+    def play(self) -> None:
+        """Trains, or trains on past whatever stopped the run."""
+        if self.run:
+            self._make_way(self.run)
+            self.pace.start(self.run)
+        self.playing, self._stepping_to = True, None
+
+    def pause(self) -> None:
+        self.playing, self._stepping_to = False, None
+
+    def toggle(self) -> None:
+        self.pause() if self.playing else self.play()
+
+    def step(self, whole_epoch: bool) -> None:
+        if run := self.run:
+            self._make_way(run)
+            (epoch, sample), rows = self._stepping_to or run.position, run.trainer.samples.train_rows
+            self._stepping_to = (
+                Position(epoch + 1) if whole_epoch or sample + 1 == rows else Position(epoch, sample + 1)
+            )
+            self.playing = False
+            self.advance(0)
+
+    def set_speed(self, rate: float | None) -> None:
+        self.pace.chosen, self.pace.natural = rate, None
+        if self.run and self.playing:
+            self.pace.start(self.run)
+
+    def advance(self, elapsed: float) -> bool:
+        """Does a slice of the training that is due after `elapsed` seconds. Returns whether any more is due."""
+        run = self.run
+        if run is None or not self.busy:
+            return False
+        target, before, seconds = self._stepping_to or self.pace.target(run, elapsed), run.position, run.seconds
+        run.advance_slice(target)
+        run.seconds = max(run.seconds, seconds + elapsed)  # the time limit goes by the clock on the wall
+        self.pace.pay(
+            (run.position.epoch - before.epoch) * run.trainer.samples.train_rows + run.position.sample - before.sample
+        )
+        self.trained = True
+        if run.stop_reason or (self._stepping_to and run.trainer.reached(target)):
+            self.pause()
+        return self.busy and not run.trainer.reached(target)
+
+    def seek(self, epoch: int, sample: int = 0, exactly: bool = False) -> None:
+        """Winds the timeline to a moment. The rest of the run is kept until training or an edit branches off."""
+        if self.run is None:
+            return
+        self.pause()
+        record, position = self.future or self.run.record(), Position(epoch, sample)
+        if position < record.end.state.position and not exactly and record.replay_work > _LONGEST_REPLAY:
+            position = min((point.state.position for point in record.checkpoints), key=lambda at: abs(at.epoch - epoch))
+        self.run = Run.rebuilt(record, position)
+        self.future = record if position < record.end.state.position else None
+
+    def _make_way(self, run: Run) -> None:
+        run.settle()
+        if run.stop_reason:
+            changes = Snapshot.of(run).way_on
+            if not changes:
+                raise InputError(_("This run cannot go any further. Try New weights, or another method."))
+            self.change(**changes)
+            self.pace.natural = None
+        elif self.future:
+            self._remember()
+            self._branch()
+
+    # Edits. Each can be undone.
+
+    def load(self, **choice: str) -> None:
+        """Opens a `dataset` or a `lesson`."""
+        self.begin(Experiment.create(**choice))  # type: ignore[arg-type]
+        self.earlier, self.trained = (), False
+        self.pause()
+
+    def change(self, gesture: Any = None, **settings: Any) -> None:
+        """Training settings apply from where the run is. Any others start it again."""
+        old = self.experiment
+        new = old.with_settings(**settings)
+        if new == old:
+            return
+        if self.run and replace(new, training=old.training) == old:
+            self._remember(gesture)
+            self._branch()
+            self.run.change(new.training)
+        else:
+            self.begin(new, gesture)
+            self.trained = self.trained and new.weights is not None
+
+    def restart(self, **settings: Any) -> None:
+        """Starts again from the same weights, or with `settings` from new ones. Frozen weights stay as they are."""
+        network, experiment = self.network, self.experiment.with_settings(**settings)
+        if frozen := self.experiment.frozen:
+            held = {weight: weight_value(network, weight) for weight in frozen}
+            experiment = experiment.starting_from(edited(experiment.starting_network(), held), frozen)
+        self.begin(experiment)
+        self.trained = self.trained and not settings and experiment.weights is not None
+
+    def new_weights(self) -> None:
+        self.restart(seed=(self.experiment.design.seed + 1) % 2**32)
+
+    def edit(self, edits: Edits, freeze: bool | None = None, gesture: Any = None) -> None:
+        """Sets weights, and perhaps freezes or thaws them. Before any training, this sets the starting weights."""
+        network, frozen = edited(self.network, edits), self.experiment.frozen
+        if freeze is not None:
+            frozen = frozen | edits.keys() if freeze else frozen - edits.keys()
+        if self.run is None or (self.run.position == Position(0) and not self.future):
+            self.begin(self.experiment.starting_from(network, frozenset(frozen)), gesture)
+        else:
+            self._remember(gesture)
+            self._branch()
+            self.run.change(self.experiment.training, edits, frozenset(frozen))
+
+    def freeze(self, weights: list[Weight], frozen: bool) -> None:
+        network = self.network
+        self.edit({weight: weight_value(network, weight) for weight in weights if has_weight(network, weight)}, frozen)
+
+    def begin(self, experiment: Experiment, gesture: Any = None) -> None:
+        """Starts a new run. The last one stays for comparison."""
+        run = Run(experiment) if self.run else None
+        self._remember(gesture)
+        if self.run and (self.future or self.run.position > Position(0)):
+            self._keep(self.future or self.run.record())
+        self._experiment, self.run, self.future, self._stepping_to, self.pace.natural = (
+            experiment,
+            run,
+            None,
+            None,
+            None,
+        )
+        if self.playing and run:
+            self.pace.start(run)
+
+    def forget_earlier(self) -> None:
+        self._remember()
+        self.earlier = ()
+
+    def undo(self) -> None:
+        if self.history.past:
+            self._restore(self.history.undo(self._moment()))
+
+    def redo(self) -> None:
+        if self.history.undone:
+            self._restore(self.history.redo(self._moment()))
+
+    def _branch(self) -> None:
+        if self.run and self.future:
+            self._keep(self.future)
+            self.run.parent, self.future = replace(self.future, parent=None), None
+
+    def _keep(self, record: Record) -> None:
+        self.earlier = (*self.earlier, record)[-MOST_EARLIER_RUNS:]
+
+    def _moment(self) -> Moment:
+        return Moment(self.experiment, self.run.record() if self.run else None, self.earlier, self.future)
+
+    def _remember(self, gesture: Any = None) -> None:
+        if not self.history.continues(gesture):
+            self.history.remember(self._moment())
+
+    def _restore(self, moment: Moment) -> None:
+        self.pause()
+        if self.run:
+            self.run = Run.resumed(moment.record) if moment.record else Run(moment.experiment)
+        self._experiment, self.earlier, self.future, self.pace.natural = (
+            moment.experiment,
+            moment.earlier,
+            moment.future,
+            None,
+        )

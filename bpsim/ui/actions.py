@@ -1,0 +1,128 @@
+"""Every action, its shortcut and its menu entry, and the one place that decides which are enabled."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu
+
+from bpsim.data.builtin import DATASETS
+from bpsim.i18n import _
+from bpsim.lab import building
+from bpsim.lab.differences import describe_all
+from bpsim.lab.lessons import lessons
+from bpsim.lab.pace import FLAT_OUT
+from bpsim.lab.session import Session
+from bpsim.ui.about import show_about, show_guide
+from bpsim.ui.sidebar import new_rows
+from bpsim.ui.widgets import tip
+from bpsim.ui.worker import Status, Worker
+
+Standard = QKeySequence.StandardKey
+
+
+def _nudge(session: Session, epochs: int) -> None:
+    if session.run:
+        epoch, sample = session.run.position
+        session.seek(max(0, epoch + epochs + (epochs < 0 < sample)), exactly=True)
+
+
+def _on_last_layer(edit: Callable[..., None], offset: int, **keywords: int) -> Callable[[Session], None]:
+    return lambda session: edit(session, max(0, len(session.experiment.design.hidden) + offset), **keywords)
+
+
+class Actions:
+    def __init__(self, window: QMainWindow, worker: Worker) -> None:
+        self._worker = worker
+        bar, add, send = window.menuBar(), self.add, self._sender
+
+        self.file_menu = bar.addMenu(_("&File"))
+        self.quit = add(self.file_menu, _("&Quit"), window.close, ["Ctrl+Q"])
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+        menu = self.edit_menu = bar.addMenu(_("&Edit"))
+        self.undo = add(menu, _("&Undo"), send(Session.undo), [Standard.Undo])
+        self.redo = add(menu, _("&Redo"), send(Session.redo), ["Ctrl+Shift+Z", "Ctrl+Y"])
+        menu.addSeparator()
+
+        menu = bar.addMenu(_("&Data"))
+        for name, entry in DATASETS.items():
+            add(menu, _(entry.label), send(Session.load, dataset=name))
+        menu.addSeparator()
+        self.new_rows = add(menu, _("New random rows"), send(new_rows))
+
+        menu = bar.addMenu(_("&Network"))
+        add(menu, _("Add a hidden layer"), send(_on_last_layer(building.insert_layer, 0)), ["Ctrl+L"])
+        self._for_hidden = [
+            add(
+                menu,
+                _("Remove the last hidden layer"),
+                send(_on_last_layer(building.remove_layer, -1)),
+                ["Ctrl+Shift+L"],
+            ),
+            add(menu, _("Add a neuron to it"), send(_on_last_layer(building.resize_layer, -1, by=1)), ["Ctrl+]"]),
+            add(menu, _("Remove a neuron from it"), send(_on_last_layer(building.resize_layer, -1, by=-1)), ["Ctrl+["]),
+        ]
+
+        menu = bar.addMenu(_("&Run"))
+        self.train = add(menu, _("Train"), send(Session.toggle), ["Space"])
+        self.epoch = add(menu, _("+1 epoch"), send(Session.step, True), ["E"], _("Train to the end of this epoch."))
+        self.sample = add(menu, _("+1 sample"), send(Session.step, False), ["S"], _("Present one sample."))
+        menu.addSeparator()
+        again, anew = _("Start again from the same weights."), _("Start again from the next seed's weights.")
+        self.restart = add(menu, _("Restart"), send(Session.restart), ["R"], again)
+        self.new_weights = add(menu, _("New weights"), send(Session.new_weights), ["N"], anew)
+        self.forget = add(menu, _("Clear the earlier curves"), send(Session.forget_earlier))
+        menu.addSeparator()
+        self.back = add(menu, _("Timeline: an epoch back"), send(_nudge, -1), [","])
+        self.forward = add(menu, _("Timeline: an epoch on"), send(_nudge, 1), ["."])
+        menu.addSeparator()
+        add(menu, _("Automatic speed"), send(Session.set_speed, None), ["A"])
+        add(menu, _("Flat out"), send(Session.set_speed, FLAT_OUT), ["F"])
+
+        self.view_menu = bar.addMenu(_("&View"))
+        self.lessons_menu = bar.addMenu(_("&Lessons"))
+        for name, lesson in lessons().items():
+            add(self.lessons_menu, _(lesson.title), send(Session.load, lesson=name)).setData(name)
+
+        menu = bar.addMenu(_("&Help"))
+        add(menu, _("Gestures and keys"), functools.partial(show_guide, window), [Standard.HelpContents])
+        add(menu, _("About bpsim"), functools.partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def _sender(self, command: Callable[..., None], *arguments: Any, **keywords: Any) -> Callable[[], None]:
+        return functools.partial(self._worker.send, command, *arguments, **keywords)
+
+    @staticmethod
+    def add(menu: QMenu, text: str, slot: Callable[[], Any], keys: list[Any] | None = None, help: str = "") -> QAction:
+        def act() -> None:
+            # A number that was typed but not yet entered takes effect first.
+            if isinstance(editing := QApplication.focusWidget(), QLineEdit):
+                editing.clearFocus()
+            slot()
+
+        action = menu.addAction(text, act)
+        action.setShortcuts([QKeySequence(key) for key in keys or ()])
+        action.setToolTip(tip(f"{help} ({action.shortcut().toString()})") if help else "")
+        return action
+
+    def follow(self, status: Status) -> None:
+        snapshot = status.snapshot
+        way_on = snapshot.way_on
+        can_go = not snapshot.stop_reason or bool(way_on)
+        self.train.setText(_("Pause") if status.playing else _("Train on") if snapshot.stop_reason else _("Train"))
+        help = _("Go on with {changes}.").format(changes=describe_all(way_on)) if way_on else _("Train or pause.")
+        self.train.setToolTip(tip(f"{help} ({self.train.shortcut().toString()})"))
+        enabled = {
+            self.train: can_go,
+            self.epoch: can_go and snapshot.ready,
+            self.sample: can_go and snapshot.ready,
+            self.undo: status.can_undo,
+            self.redo: status.can_redo,
+            self.forget: bool(snapshot.earlier),
+            self.back: any(snapshot.position),
+            self.forward: snapshot.future is not None,
+            self.new_rows: snapshot.experiment.data.is_random,
+        } | dict.fromkeys(self._for_hidden, bool(snapshot.experiment.design.hidden))
+        for action, on in enabled.items():
+            action.setEnabled(on)

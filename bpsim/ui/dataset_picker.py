@@ -1,0 +1,41 @@
+"""The datasets as thumbnails."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+
+from bpsim.data.builtin import DATASETS
+from bpsim.data.choice import DataChoice
+from bpsim.figures.theme import Theme
+from bpsim.figures.thumbnails import thumbnail
+from bpsim.i18n import _
+from bpsim.lab.presets import dataset_settings
+from bpsim.lab.session import Session
+from bpsim.settings import declared
+from bpsim.ui.widgets import tip
+from bpsim.ui.worker import Worker
+
+_COLUMNS, _SIDE = 5, 34
+
+
+class DatasetPicker(QWidget):
+    def __init__(self, theme: Theme, worker: Worker) -> None:
+        super().__init__()
+        self.buttons: dict[str, QToolButton] = {}
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(0)
+        for index, (name, entry) in enumerate(DATASETS.items()):
+            options = {key: value for key, value in dataset_settings(name).items() if key in declared(DataChoice)}
+            button = self.buttons[name] = QToolButton(checkable=True, autoExclusive=True)
+            button.setObjectName("thumbnail")
+            button.setText(_(entry.label))
+            button.setToolTip(tip(_(entry.help)))
+            button.setIcon(
+                QIcon(thumbnail(DataChoice(name, **options).load(), theme, _SIDE, max(2, self.devicePixelRatioF())))
+            )
+            button.setIconSize(QSize(_SIDE, _SIDE))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setFixedSize(55, 56)
+            button.clicked.connect(lambda _checked=False, name=name: worker.send(Session.load, dataset=name))
+            grid.addWidget(button, *divmod(index, _COLUMNS))

@@ -1,0 +1,44 @@
+"""Loads the engine behind the window. The first compilation runs in another process, as a thread would hold the GIL."""
+
+import importlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import bpsim
+from bpsim.engine.compilation import CACHE_VARIABLE, is_compiled, kernel_cache
+
+
+class EngineLoader:
+    def __init__(self) -> None:
+        """Starts any compilation at once, so that it overlaps with building the window."""
+        self._compiler: subprocess.Popen[bytes] | None = None
+        self._cancelled = False
+        if not is_compiled():
+            self._compiler = subprocess.Popen(
+                [sys.executable, "-c", "import bpsim.engine.kernels"],
+                cwd=Path(bpsim.__file__).parent.parent,
+                env=os.environ | {CACHE_VARIABLE: str(kernel_cache().parent)},
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+
+    @property
+    def compiling(self) -> bool:
+        return self._compiler is not None
+
+    def load(self) -> bool:
+        """Blocks until the engine is loaded, unless it is cancelled. If the other process failed, this shows why."""
+        if self._compiler:
+            self._compiler.wait()
+        if not self._cancelled:
+            importlib.import_module("bpsim.engine.kernels")
+        return not self._cancelled
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        if self._compiler:
+            self._compiler.kill()

@@ -1,0 +1,84 @@
+"""The four panels: network, result, error and the tabs."""
+
+import functools
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
+
+from bpsim.figures.error_curve import ErrorCurve
+from bpsim.figures.focus import Focus
+from bpsim.figures.key import Entry, Key, Scale
+from bpsim.figures.result import Result, score_line
+from bpsim.figures.theme import Theme
+from bpsim.figures.weights import FULL_WEIGHT
+from bpsim.i18n import _, ngettext
+from bpsim.lab.snapshot import Snapshot
+from bpsim.ui.builder import Builder
+from bpsim.ui.frames import Frames
+from bpsim.ui.style import icon
+from bpsim.ui.tabs import Tabs
+from bpsim.ui.widgets import Card, Readout, button, heading, scrolling
+from bpsim.ui.worker import Worker
+
+_GUTTER = 8
+
+
+def _split(splitter: QSplitter, parts: dict[object, int]) -> QSplitter:
+    splitter.setHandleWidth(_GUTTER)
+    splitter.setChildrenCollapsible(False)
+    for part in parts:
+        splitter.addWidget(part)  # type: ignore[arg-type]
+    splitter.setSizes([100 * share for share in parts.values()])
+    return splitter
+
+
+class Panels(QSplitter):
+    def __init__(self, theme: Theme, focus: Focus, worker: Worker) -> None:
+        super().__init__(Qt.Orientation.Vertical)
+        self.frames = Frames(focus)
+        self.builder, self.result, self.error_curve = (
+            Builder(theme, focus, worker),
+            Result(theme, focus),
+            ErrorCurve(theme, focus),
+        )
+        self.tabs = Tabs(theme, focus, self.frames)
+        for figure, urgency in ((self.result, 1.0), (self.builder, 0.9), (self.error_curve, 0.6)):
+            self.frames.add(figure, urgency)
+
+        self.shape, self.score = Readout("note"), Readout("note", right=True)
+        scale = Key(theme, focus)
+        scale.show_entries([Entry(Scale(_("weight") + f"  −{FULL_WEIGHT:g}"), f"+{FULL_WEIGHT:g}")])
+        scale.setFixedWidth(scale.natural_width())
+        self.cards = {
+            "network": Card([heading(_("Network")), self.shape, scale], scrolling(self.builder)),
+            "result": Card([heading(_("Result")), self.score], self.result),
+            "error": Card([heading(_("Error")), None], self.error_curve),
+            "tabs": Card([self.tabs.bar, None], self.tabs.pages),
+        }
+        for name, card in self.cards.items():
+            enlarge = functools.partial(self.enlarge, name)
+            card.header.addWidget(
+                button(
+                    "", _("Fill the window with this panel, or go back."), "quiet", icon("expand", theme.faint), enlarge
+                )
+            )
+        network, result, error, tabs = self.cards.values()
+        self._rows = [_split(QSplitter(), {network: 54, result: 46}), _split(QSplitter(), {error: 38, tabs: 62})]
+        _split(self, dict(zip(self._rows, (54, 46), strict=True)))
+        self.enlarged: str | None = None
+
+    def enlarge(self, name: str | None) -> None:
+        """Shows one panel alone, or all again."""
+        self.enlarged = None if name == self.enlarged else name
+        for other, card in self.cards.items():
+            card.setVisible(self.enlarged in (None, other))
+        for index, part in enumerate(self._rows):
+            part.setVisible(self.enlarged in (None, *list(self.cards)[2 * index : 2 * index + 2]))
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.frames.draw(snapshot)
+        if self.result.snapshot is snapshot or not self.result.isVisible():
+            self.score.setText(score_line(snapshot))
+        count = snapshot.network.weight_count
+        weights = ngettext("{count:,} weight", "{count:,} weights", count).format(count=count)
+        self.shape.setText(f"{'-'.join(map(str, snapshot.network.sizes))} · {weights}")

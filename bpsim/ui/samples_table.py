@@ -1,0 +1,135 @@
+"""Inputs, targets and outputs in the user's own units."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from bpsim.data.dataset import class_numbers
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus
+from bpsim.figures.notation import fixed
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab.scores import PART_LABELS
+from bpsim.lab.snapshot import Snapshot
+from bpsim.ui.widgets import column
+
+Index = QModelIndex | QPersistentModelIndex
+_DISPLAY, _ALIGNMENT, _COLOUR = (
+    int(role.value)
+    for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ForegroundRole)
+)
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_MOST_LEADING_INPUTS = 6
+
+
+class SamplesModel(QAbstractTableModel):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self._theme = theme
+        self.snapshot: Snapshot | None = None
+        self._columns: list[tuple[str, Callable[[int], str]]] = []
+        self._answer_column = -1
+
+    def reset(self, snapshot: Snapshot) -> None:
+        self.beginResetModel()
+        self.snapshot, problem, data = snapshot, snapshot.problem, snapshot.problem.dataset
+
+        def given(values: np.ndarray) -> Callable[[int], str]:
+            whole = not (values % 1).any()
+            return lambda row: fixed(values[row], 0 if whole else 4)
+
+        def output(index: int) -> Callable[[int], str]:
+            return lambda row: "" if (outputs := self._outputs(row)) is None else fixed(outputs[0, index], 4)
+
+        inputs = [(name, given(values)) for name, values in zip(data.input_names, data.inputs.T, strict=True)]
+        results: list[tuple[str, Callable[[int], str]]] = []
+        one_hot = problem.labels is not None and len(data.target_names) > 1
+        if one_hot:
+            results += [(_("Class"), lambda row: data.classes[problem.labels[row]]), (_("Answer"), self._answer)]  # type: ignore[index]
+        for index, name in enumerate(data.target_names):
+            if not one_hot:
+                results.append((_("Target {name}").format(name=name), given(data.targets[:, index])))
+            results.append((_("Output {name}").format(name=name), output(index)))
+        if len(problem.split.train) < len(data):
+            parts = np.empty(len(data), object)
+            for label, rows in zip(PART_LABELS.values(), problem.split, strict=True):
+                parts[rows] = _(label)
+            results.append((_("Part"), lambda row: parts[row]))
+        # The results must not be pushed out of sight by a long run of inputs.
+        self._columns = inputs + results if len(inputs) <= _MOST_LEADING_INPUTS else results + inputs
+        self._answer_column = self._columns.index(results[1]) if data.classes else -1
+        self.endResetModel()
+
+    def _outputs(self, row: int) -> np.ndarray | None:
+        return self.snapshot.outputs[row : row + 1] if self.snapshot and self.snapshot.ready else None
+
+    def _answer(self, row: int) -> str:
+        outputs = self._outputs(row)
+        return (
+            ""
+            if outputs is None or self.snapshot is None
+            else self.snapshot.problem.dataset.classes[class_numbers(outputs)[0]]
+        )
+
+    def rowCount(self, _parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self.snapshot.problem.dataset) if self.snapshot else 0
+
+    def columnCount(self, _parent: Index = QModelIndex()) -> int:  # noqa: B008
+        return len(self._columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self._columns[section][0] if orientation == Qt.Orientation.Horizontal else str(section + 1)
+        return _RIGHT if role == _ALIGNMENT else None
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role == _DISPLAY:
+            return self._columns[index.column()][1](index.row())
+        if (
+            role == _COLOUR
+            and index.column() == self._answer_column
+            and (outputs := self._outputs(index.row())) is not None
+        ):
+            wrong = class_numbers(outputs)[0] != self.snapshot.problem.labels[index.row()]  # type: ignore[union-attr, index]
+            return QColor(self._theme.warning) if wrong else None
+        return _RIGHT if role == _ALIGNMENT else None
+
+
+class SamplesTable(Figure):
+    """Clicking a row sends that sample through the diagram. Wrongly classed samples are red."""
+
+    def __init__(self, theme: Theme, focus: Focus) -> None:
+        super().__init__(theme, focus)
+        self.model, self.view = SamplesModel(theme), QTableView(showGrid=False, alternatingRowColors=True)
+        self.view.setModel(self.model)
+        self.view.setFont(theme.font(-1))
+        self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.view.setTabKeyNavigation(False)
+        self.view.verticalHeader().setDefaultSectionSize(round(1.75 * theme.font_size))
+        self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.view.horizontalHeader().setHighlightSections(False)
+        self.view.selectionModel().currentRowChanged.connect(self._probe)
+        column(self.view, parent=self)
+
+    def rebuild(self, snapshot: Snapshot) -> None:
+        self.model.reset(snapshot)
+        metrics, header = self.view.fontMetrics(), self.view.horizontalHeader()
+        for section in range(header.count()):
+            title = self.model.headerData(section, Qt.Orientation.Horizontal)
+            header.resizeSection(section, max(5 * self.theme.font_size, metrics.horizontalAdvance(title)) + 18)
+
+    def draw(self, snapshot: Snapshot) -> None:
+        self.model.snapshot = snapshot
+        # Painted at once, so that the time it takes is counted against this figure.
+        self.view.viewport().repaint()
+
+    def _probe(self, index: QModelIndex) -> None:
+        if self.snapshot and index.isValid():
+            self.focus.set(probe=tuple(self.snapshot.problem.dataset.inputs[index.row()].tolist()))

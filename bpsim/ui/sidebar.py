@@ -1,0 +1,79 @@
+"""The settings, with all but the most used folded away."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.session import Session
+from bpsim.ui.dataset_picker import DatasetPicker
+from bpsim.ui.fields import Field, make_field
+from bpsim.ui.style import icon
+from bpsim.ui.widgets import Part, button, column, heading, label, row
+from bpsim.ui.worker import Worker
+
+
+def new_rows(session: Session) -> None:
+    session.change(data_seed=(session.experiment.data.data_seed + 1) % 2**32)
+
+
+class Fold(QWidget):
+    def __init__(self, theme: Theme, title: str, help: str, *parts: Part) -> None:
+        super().__init__()
+        self.toggle = button(title, help, "fold", icon("right", theme.muted))
+        self.toggle.setCheckable(True)
+        column(*parts, parent=self, spacing=5)
+        self.hide()
+        self.toggle.toggled.connect(self.setVisible)
+        self.toggle.toggled.connect(lambda on: self.toggle.setIcon(icon("down" if on else "right", theme.muted)))
+
+
+class Sidebar(QScrollArea):
+    def __init__(self, theme: Theme, worker: Worker) -> None:
+        super().__init__(widgetResizable=True)
+        self.setObjectName("sidebar")
+        self.setFixedWidth(302)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.fields: dict[str, Field] = {}
+
+        def fields(names: str) -> list[Field]:
+            self.fields |= {name: make_field(name, worker) for name in names.split()}
+            return [self.fields[name] for name in names.split()]
+
+        self.picker = DatasetPicker(theme, worker)
+        self.new_rows = button(
+            _("New random rows"), _("Draw other rows by the same rule."), "chip", clicked=lambda: worker.send(new_rows)
+        )
+        self.data_options = Fold(
+            theme, _("Data options"), _("Size, noise, held-out rows and scaling."),
+            *fields("samples noise frequency bits classes data_seed validation test scale_inputs scale_targets"),
+        )  # fmt: skip
+        self._own_weights = label(
+            _("The starting weights were edited or stored, so they are not this seed's."), "caption", True
+        )
+        self.more = Fold(
+            theme, _("More settings"), _("Starting weights, loss, penalties and more ways to stop."),
+            4, heading(_("Starting weights")), *fields("seed"), self._own_weights, *fields("init init_range bias slope"),
+            8, heading(_("Updates")), *fields("shuffle reduction increase decrease ratio loss l1 l2"),
+            8, heading(_("Error and stopping")), *fields("error running_error time_limit min_gradient patience"),
+        )  # fmt: skip
+        content = QWidget()
+        content.setFixedWidth(291)
+        column(
+            heading(_("Data")), self.picker, row(self.data_options.toggle, None, self.new_rows), self.data_options,
+            8, heading(_("Training")), *fields("method eta momentum batch_size"),
+            8, heading(_("Stop when")), *fields("goal epochs"),
+            4, row(self.more.toggle, None), self.more, None,
+            parent=content, spacing=5, margins=(13, 12, 3, 8),
+        )  # fmt: skip
+        self.setWidget(content)
+
+    def follow(self, experiment: Experiment) -> None:
+        self.picker.buttons[experiment.data.dataset].setChecked(True)
+        self.new_rows.setVisible(experiment.data.is_random)
+        self._own_weights.setVisible(experiment.departs_from_seed)
+        for field in self.fields.values():
+            field.follow(experiment)
+        self.fields["goal"].caption.setText(_("{error} goal").format(error=experiment.training.error_label))

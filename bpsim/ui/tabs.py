@@ -1,0 +1,57 @@
+"""The views that share the last panel. Each is made when it is first shown."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus
+from bpsim.figures.layers import Layers
+from bpsim.figures.matrices import Matrices
+from bpsim.figures.sample_errors import SampleErrors
+from bpsim.figures.theme import Theme
+from bpsim.i18n import N_, _
+from bpsim.ui.frames import Frames
+from bpsim.ui.samples_table import SamplesTable
+from bpsim.ui.widgets import scrolling, tip
+
+
+@dataclass(frozen=True)
+class Tab:
+    make: Callable[[Theme, Focus], Figure]
+    label: str
+    help: str
+
+
+TABS = {
+    "layers": Tab(Layers, N_("Layers"), N_("Each layer's decision lines, and the samples as that layer sees them.")),
+    "weights": Tab(Matrices, N_("Weights"), N_("Each layer's matrix: a row per neuron, bias first.")),
+    "samples": Tab(SamplesTable, N_("Samples"), N_("Inputs, targets and outputs in their original units.")),
+    "sample-error": Tab(SampleErrors, N_("Per sample"), N_("Each training sample's squared error.")),
+}
+
+_URGENCY = 0.3
+
+
+class Tabs:
+    def __init__(self, theme: Theme, focus: Focus, frames: Frames) -> None:
+        self._theme, self._focus, self._frames = theme, focus, frames
+        self.bar, self.pages = QTabBar(drawBase=False, expanding=False), QStackedWidget()
+        self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.figures: dict[str, Figure] = {}
+        self._holders: dict[str, QWidget] = {}
+        for index, tab in enumerate(TABS.values()):
+            self.bar.addTab(_(tab.label))
+            self.bar.setTabToolTip(index, tip(_(tab.help)))
+        self.bar.currentChanged.connect(lambda index: self.show(list(TABS)[index]))
+
+    def show(self, name: str) -> None:
+        if name not in self.figures:
+            figure = self.figures[name] = TABS[name].make(self._theme, self._focus)
+            self._holders[name] = scrolling(figure)
+            self.pages.addWidget(self._holders[name])
+            self._frames.add(figure, _URGENCY)
+        self.pages.setCurrentWidget(self._holders[name])
+        self.bar.setCurrentIndex(list(TABS).index(name))

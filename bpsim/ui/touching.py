@@ -1,0 +1,162 @@
+"""Turns touches on the figures into edits: typed weights, pasted matrices, freezing, cutting and probing."""
+
+import functools
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QCursor, QKeySequence
+from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QWidget
+
+from bpsim.engine.arrays import as_samples
+from bpsim.errors import InputError
+from bpsim.figures.focus import Focus
+from bpsim.figures.notation import weight_name
+from bpsim.i18n import _
+from bpsim.lab import building
+from bpsim.lab.editing import Edits, Weight, pasted, weight_value
+from bpsim.lab.matrix_text import format_matrix, parse_matrix
+from bpsim.lab.session import Session
+from bpsim.lab.snapshot import Snapshot
+from bpsim.ui.actions import Actions
+from bpsim.ui.fields import Entry
+from bpsim.ui.status_line import StatusLine
+from bpsim.ui.widgets import row
+from bpsim.ui.worker import Worker
+
+
+class Prompt(QFrame):
+    """A small box at the mouse that takes one line of text. Training goes on behind it."""
+
+    def __init__(self, parent: QWidget, caption: str, text: str, accept: Callable[[str], None], worker: Worker) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setObjectName("popup")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.entry = Entry(accept, worker.problems.put)
+        self.entry.setText(text)
+        self.entry.setMinimumWidth(170)
+        self.entry.selectAll()
+        self.entry.editingFinished.disconnect()  # clicking away cancels
+        self.entry.returnPressed.connect(self._enter)
+        row(QLabel(caption, textFormat=Qt.TextFormat.RichText), self.entry, parent=self, margins=(9, 6, 6, 6))
+
+    def open_at(self, point: QPoint) -> None:
+        self.adjustSize()
+        screen = self.screen().availableGeometry()
+        self.move(
+            min(point.x() - 30, screen.right() - self.width()), min(point.y() + 12, screen.bottom() - self.height())
+        )
+        self.show()
+        self.entry.setFocus()
+
+    def _enter(self) -> None:
+        self.entry.commit()
+        if not self.entry.property("invalid"):
+            self.close()
+
+
+class Touching:
+    def __init__(self, window: QWidget, focus: Focus, worker: Worker, actions: Actions, status: StatusLine) -> None:
+        self._window, self._focus, self._worker, self._status = window, focus, worker, status
+        focus.seek_asked.connect(lambda epoch: worker.send(Session.seek, epoch))
+        focus.weights_asked.connect(lambda edits: worker.send(Session.edit, edits, gesture=frozenset(edits)))
+        focus.editor_asked.connect(self.type_weight)
+        focus.menu_asked.connect(lambda weight, point: self.menu_for(weight).popup(point))
+        menu, add = actions.edit_menu, actions.add
+        add(menu, _("Type the selected weight…"), self._on_selection(self.type_weight), ["F2"])
+        add(menu, _("Copy the selected layer's matrix"), self._on_selection(self.copy), [QKeySequence.StandardKey.Copy])
+        add(menu, _("Paste a matrix"), self.paste, [QKeySequence.StandardKey.Paste])
+        menu.addSeparator()
+        add(menu, _("Type inputs to try…"), self.type_inputs, ["I"])
+        add(menu, _("Select nothing"), lambda: focus.set(pinned=None, weight=None, probe=None), ["Esc"])
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._worker.status.snapshot
+
+    def _selection(self) -> Weight | None:
+        neuron = self._focus.pinned
+        return self._focus.weight or (Weight(*neuron, 1 - self._snapshot.network.bias) if neuron else None)
+
+    def _on_selection(self, act: Callable[[Weight], object]) -> Callable[[], None]:
+        def run() -> None:
+            if weight := self._selection():
+                act(weight)
+            else:
+                self._status.announce(_("First click a weight, in the diagram or under Weights."), bad=False)
+
+        return run
+
+    def type_weight(self, weight: Weight, point: QPoint | None = None) -> Prompt:
+        def accept(text: str) -> None:
+            numbers = parse_matrix(text)
+            if numbers.size != 1:
+                raise InputError(_("Type one number, with a point for decimals."))
+            self._worker.send(Session.edit, {weight: numbers.item()})
+
+        value = weight_value(self._snapshot.network, weight)
+        return self._ask(weight_name(*weight) + " =", f"{value:.10g}", accept, point)
+
+    def type_inputs(self) -> Prompt:
+        count = self._snapshot.problem.dataset.inputs.shape[1]
+
+        def accept(text: str) -> None:
+            numbers = parse_matrix(text).reshape(1, -1)
+            if numbers.size != count:
+                raise InputError(
+                    _("The data has {count} inputs, but that is {found} numbers.").format(
+                        count=count, found=numbers.size
+                    )
+                )
+            self._focus.set(probe=tuple(as_samples(numbers, count, _("Inputs"))[0].tolist()))
+
+        present = ", ".join(f"{value:.6g}" for value in self._focus.inputs_on_show(self._snapshot)[0])
+        return self._ask(_("Inputs"), present, accept, None)
+
+    def _ask(self, caption: str, text: str, accept: Callable[[str], None], point: QPoint | None) -> Prompt:
+        prompt, mouse = Prompt(self._window, caption, text, accept, self._worker), QCursor.pos()
+        area = self._window.geometry()
+        prompt.open_at(point or (mouse if area.contains(mouse) else area.center()))
+        return prompt
+
+    def menu_for(self, weight: Weight) -> QMenu:
+        snapshot, send = self._snapshot, functools.partial(functools.partial, self._worker.send)
+        network, (layer, neuron, source) = snapshot.network, weight
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(_("Type the weight…") if source else _("Type the bias…"), lambda: self.type_weight(weight))
+        if weight in snapshot.frozen:
+            menu.addAction(_("Let it learn again"), send(Session.freeze, [weight], False))
+        else:
+            menu.addAction(_("Freeze it"), send(Session.freeze, [weight], True))
+        if weight not in snapshot.frozen or weight_value(network, weight):
+            menu.addAction(_("Cut it (freeze at 0)"), send(Session.edit, {weight: 0.0}, True))
+        if not source and layer < len(network.weights) - 1:
+            menu.addAction(_("Remove this neuron"), send(building.remove_neuron, layer, neuron))
+        menu.addSeparator()
+        whole = list(pasted(network, network.weights[layer], weight))
+        frozen = snapshot.frozen.issuperset(whole)
+        menu.addAction(
+            _("Let the layer learn again") if frozen else _("Freeze the whole layer"),
+            send(Session.freeze, whole, not frozen),
+        )
+        menu.addAction(_("Copy the layer's matrix"), lambda: self.copy(weight))
+        menu.addAction(_("Paste a matrix here"), lambda: self.paste(weight))
+        return menu
+
+    def copy(self, weight: Weight) -> None:
+        QApplication.clipboard().setText(format_matrix(self._snapshot.network.weights[weight.layer]))
+        self._status.announce(_("Copied the matrix of layer {number}.").format(number=weight.layer + 1), bad=False)
+
+    def paste(self, weight: Weight | None = None) -> None:
+        try:
+            matrix: np.ndarray = parse_matrix(QApplication.clipboard().text())
+            edits: Edits = pasted(self._snapshot.network, matrix, weight or self._selection())
+        except InputError as error:
+            self._status.announce(_("Nothing was pasted. {reason}").format(reason=error))
+            return
+        self._worker.send(Session.edit, edits)
+        text = _("Pasted {rows} × {columns} into layer {number}.")
+        self._status.announce(
+            text.format(rows=len(matrix), columns=matrix.shape[1], number=next(iter(edits)).layer + 1), bad=False
+        )

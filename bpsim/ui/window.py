@@ -1,0 +1,118 @@
+"""Puts the panels together, and hands them the worker's newest status on every frame."""
+
+import functools
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from bpsim.errors import InputError
+from bpsim.figures.focus import Focus
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.lessons import find_lesson
+from bpsim.ui.actions import Actions
+from bpsim.ui.faults import FaultReporter
+from bpsim.ui.frames import FRAME_MILLISECONDS
+from bpsim.ui.lesson_banner import LessonBanner
+from bpsim.ui.panels import Panels
+from bpsim.ui.sidebar import Sidebar
+from bpsim.ui.status_line import StatusLine
+from bpsim.ui.tabs import TABS
+from bpsim.ui.touching import Touching
+from bpsim.ui.transport import Transport
+from bpsim.ui.widgets import column, row
+from bpsim.ui.worker import Status, Worker
+
+
+class Window(QMainWindow):
+    def __init__(self, theme: Theme, worker: Worker) -> None:
+        super().__init__()
+        self.worker, self.focus, self.faults = worker, Focus(), FaultReporter(self)
+        self.commands = Actions(self, worker)
+        self.transport, self.sidebar = Transport(theme, self.commands, worker), Sidebar(theme, worker)
+        self.banner, self.panels = LessonBanner(theme), Panels(theme, self.focus, worker)
+        self.status_line = StatusLine(worker.loader.compiling)
+        self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
+        self._add_view_actions()
+
+        workspace = QWidget()
+        workspace.setObjectName("workspace")
+        workspace.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends the typing in a field
+        middle = column(self.banner, self.panels, spacing=8, margins=(8, 8, 8, 8))
+        middle.setStretch(1, 1)
+        column(
+            self.transport, row(self.sidebar, middle, spacing=0), self.status_line, parent=workspace, spacing=0
+        ).setStretch(1, 1)
+        self.setCentralWidget(workspace)
+        workspace.setFocus()
+
+        self.status: Status | None = None
+        self._controls_show: Any = None
+        self._subject: Any = None
+        self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.refresh)
+        self._timer.start()
+        self.refresh()
+
+    def _add_view_actions(self) -> None:
+        menu, add, panels = self.commands.view_menu, self.commands.add, self.panels
+        for number, (name, tab) in enumerate(TABS.items(), 1):
+            add(menu, _(tab.label), functools.partial(panels.tabs.show, name), [f"Ctrl+{number}"])
+        menu.addSeparator()
+        titles = _("Enlarge the network"), _("Enlarge the result"), _("Enlarge the error curve"), _("Enlarge the tabs")
+        for number, (name, title) in enumerate(zip(panels.cards, titles, strict=True), 5):
+            add(menu, title, functools.partial(panels.enlarge, name), [f"F{number}"])
+        for action in self.commands.lessons_menu.actions():
+            action.triggered.connect(self._forget_subject)
+
+    def _forget_subject(self) -> None:
+        """Opening the open lesson again brings its explanation back."""
+        self._subject = None
+
+    def refresh(self) -> None:
+        while not self.worker.problems.empty():
+            problem = self.worker.problems.get()
+            self.status_line.announce(str(problem)) if isinstance(problem, InputError) else self.faults.report(problem)
+        status, before = self.worker.status, self.status
+        self.status, snapshot = status, status.snapshot
+        if status is not before:
+            self.focus.forget_missing(snapshot)
+            self.focus.set(moving=status.playing)
+            self.transport.count(status)
+        self.status_line.follow(status)
+        situation = (
+            status.commands_done,
+            status.playing,
+            status.speed,
+            snapshot.ready,
+            snapshot.stop_reason,
+            any(snapshot.position),
+        )
+        if self.worker.is_current(status) and (situation != self._controls_show or self._subject is None):
+            self._controls_show = situation
+            self.commands.follow(status)
+            self.transport.follow(status)
+            self.sidebar.follow(snapshot.experiment)
+            self._introduce(snapshot.experiment)
+        self.panels.draw(snapshot)
+
+    def _introduce(self, experiment: Experiment) -> None:
+        if (subject := (experiment.lesson, experiment.data.dataset)) == self._subject:
+            return
+        lesson = find_lesson(experiment.lesson) if experiment.lesson else None
+        self.setWindowTitle(f"{_(lesson.title) if lesson else self.sidebar.picker.buttons[subject[1]].text()} – bpsim")
+        self.banner.show_lesson(lesson)
+        self.focus.set(pinned=None, weight=None, probe=None)
+        if lesson and lesson.view:
+            self.panels.tabs.show(lesson.view)
+        elif not self.panels.tabs.figures:
+            self.panels.tabs.show("layers" if experiment.sizes[0] <= 2 else "weights")
+        self._subject = subject
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._timer.stop()
+        self.worker.close()
+        super().closeEvent(event)
