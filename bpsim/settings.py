@@ -110,6 +110,7 @@ def _declared(group: Any) -> dict[str, Setting]:
     return {
         entry.name: dataclasses.replace(entry.metadata["setting"], name=entry.name)
         for entry in dataclasses.fields(group)
+        if entry.metadata
     }
 
 

@@ -75,7 +75,7 @@ def _as_json(result: Snapshot, weights: bool) -> dict[str, Any]:
 def _as_text(result: Snapshot, weights: bool) -> Iterator[str]:
     experiment, network = result.experiment, result.network
     yield _("{name}: network {sizes} ({activations}), method {method}, seed {seed}").format(
-        name=experiment.lesson or experiment.data.dataset,
+        name=experiment.lesson or experiment.data.dataset or experiment.data.title,
         sizes="-".join(map(str, network.sizes)),
         activations=", ".join(network.activations),
         method=experiment.training.method,

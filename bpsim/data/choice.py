@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bpsim.data.builtin import DATASETS
 from bpsim.data.dataset import Dataset
 from bpsim.data.features import ALIASES, FEATURES
+from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
 from bpsim.settings import Settings, setting
@@ -14,10 +15,10 @@ _GENERATOR_OPTIONS = {name for entry in DATASETS.values() for name in entry.opti
 
 @dataclass(frozen=True)
 class DataChoice(Settings):
-    dataset: str = setting(
+    dataset: str | None = setting(
         "xor", str, N_("Dataset"), N_("A built-in dataset, with settings that suit it."),
         choices={name: entry.label for name, entry in DATASETS.items()},
-        aliases={"8-3-8": "encoder", "3-to-2": "three-to-two"},
+        aliases={"8-3-8": "encoder", "3-to-2": "three-to-two"}, none=N_("own"),
     )  # fmt: skip
     samples: int = setting(200, int, N_("Samples"), N_("How many rows to generate."), 4, 10**6)
     noise: float = setting(
@@ -47,19 +48,27 @@ class DataChoice(Settings):
         "none", str, N_("Scale targets"), N_("Bring the targets within reach of the output activation."),
         choices={"none": N_("No"), "range": N_("To the output"), "logistic": N_("Logistic")},
     )  # fmt: skip
+    table: Table | None = None
+    """The user's own data, in place of a built-in `dataset`."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if (self.dataset is None) == (self.table is None):
+            raise InputError(_("Choose one source of data: a built-in dataset, or your own file."))
         object.__setattr__(self, "features", tuple(name for name in FEATURES if name in self.features))
         if (self.validation or self.test) and not self.uses("test"):
             message = _("{dataset} is a truth table: every row is needed, so validation and test must be 0.")
             raise InputError(message.format(dataset=self.dataset))
 
     def uses(self, name: str) -> bool:
-        entry = DATASETS[self.dataset]
+        entry = DATASETS[self.dataset] if self.dataset else None
         if name in ("validation", "test", "data_seed"):
-            return not entry.truth_table
-        return name not in _GENERATOR_OPTIONS or name in entry.options
+            return not (entry and entry.truth_table)
+        return name not in _GENERATOR_OPTIONS or bool(entry and name in entry.options)
+
+    @property
+    def title(self) -> str:
+        return self.table.name if self.table else _(DATASETS[self.dataset or ""].label)
 
     @property
     def is_random(self) -> bool:
@@ -67,9 +76,12 @@ class DataChoice(Settings):
         return self.uses("noise") and (self.noise > 0 or self.dataset not in ("sine", "spirals"))
 
     def load(self) -> Dataset:
-        entry = DATASETS[self.dataset]
-        dataset = entry.make(**{name: getattr(self, name) for name in entry.options})
+        if self.table:
+            dataset = self.table.dataset
+        else:
+            entry = DATASETS[self.dataset or ""]
+            dataset = entry.make(**{name: getattr(self, name) for name in entry.options})
         if self.features and dataset.inputs.shape[1] != 2:
             message = _("Derived inputs (features) need data with two inputs, and {dataset} has {count}.")
-            raise InputError(message.format(dataset=self.dataset, count=dataset.inputs.shape[1]))
+            raise InputError(message.format(dataset=self.dataset or self.title, count=dataset.inputs.shape[1]))
         return dataset

@@ -1,7 +1,9 @@
 """A layered network: its weights, and what it answers."""
 
+import functools
+import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -112,10 +114,6 @@ class Network:
     def __repr__(self) -> str:
         return f"Network({'-'.join(map(str, self.sizes))}, {', '.join(self.activations)}, bias={self.bias})"
 
-    def from_layer(self, index: int) -> Self:
-        """The part of the network that starts with layer `index`, counted from 0."""
-        return replace(self, weights=self.weights[index:], activations=self.activations[index:])
-
     def predict(self, inputs: Any) -> np.ndarray:
         """The outputs, a row for each row of `inputs`."""
         return self.layer_outputs(inputs, [len(self.weights) - 1])[0]
@@ -126,15 +124,23 @@ class Network:
 
         table = np.ascontiguousarray(as_samples(inputs, self.sizes[0], "inputs"))
         layers = range(len(self.weights)) if layers is None else layers
-        space = self.workspace(layers, len(table))
+        space = _forward_workspace(threading.get_ident(), self.sizes, self.activations, self.bias, self.slope)
+        space.write("weights", self.weights)
+        outputs = space.keep_outputs(layers, len(table))
         step = max(128, int(_WORK_PER_CALL / space.length))
         for start in range(0, len(table), step):
             part = table[start : start + step]
             space.set(inputs=address(part), rows=len(part))
             propagate(space.address)
-        return [space.signals[index]["outputs"] for index in layers]
+        return outputs
 
-    def workspace(self, keep: Sequence[int] = (), rows: int = 0) -> Workspace:
-        space = Workspace(self.sizes, self.activations, self.bias, self.slope, keep, rows)
+    def workspace(self) -> Workspace:
+        space = Workspace(self.sizes, self.activations, self.bias, self.slope)
         space.write("weights", self.weights)
         return space
+
+
+@functools.lru_cache(maxsize=8)
+def _forward_workspace(_thread: int, *shape: Any) -> Workspace:
+    """Making one takes longer than a forward pass, and the window asks for several in every frame."""
+    return Workspace(*shape)

@@ -27,6 +27,10 @@ class Samples:
         self.rows, self.validation_rows, self.test_rows = len(inputs), validation_rows, test_rows
         self.train_rows = self.rows - validation_rows - test_rows
 
+    def subset(self, rows: np.ndarray) -> "Samples":
+        """These rows, all for training."""
+        return Samples(self.inputs[rows], self.targets[rows])
+
     def check(self, network: Network, training: Training) -> None:
         """Refuses what cannot be trained together."""
         if (self.inputs.shape[1], self.targets.shape[1]) != (network.sizes[0], network.sizes[-1]):

@@ -19,7 +19,7 @@ from bpsim.engine.workspace import address
 from bpsim.errors import InputError
 from bpsim.i18n import _
 
-SLICE_SECONDS = 0.008
+SLICE_SECONDS = 0.006
 FIRST_RPROP_STEP = 0.07
 FIRST_DAMPING = 0.001
 
@@ -61,11 +61,18 @@ class Trainer:
     """Trains a copy of `network`. One thread at a time may use it; the kernels release the GIL."""
 
     def __init__(
-        self, network: Network, samples: Samples, training: Training, seed: int = 1, state: State | None = None
+        self,
+        network: Network,
+        samples: Samples,
+        training: Training,
+        seed: int = 1,
+        state: State | None = None,
+        strict: bool = True,
     ) -> None:
+        """Unless `strict`, weights whose error overflows are accepted, as those of a diverged run may."""
         samples.check(network, training)
         self.samples, self.training, self._shape = samples, training, network
-        space = self._space = network.workspace()
+        space = self.space = network.workspace()
         self._job = space.job
         space.set(inputs=address(samples.inputs), targets=address(samples.targets), seed=seed, rows=samples.rows)
         space.set(train_rows=samples.train_rows, validation_rows=samples.validation_rows, shuffled_epoch=-1)
@@ -87,7 +94,7 @@ class Trainer:
             self._forget_method()
             self._refresh()
             self._losses("presented")[:] = self._losses("measured")
-            if self.errors[0] >= LARGEST_ERROR:
+            if strict and self.errors[0] >= LARGEST_ERROR:
                 raise InputError(_("The untrained network's error overflows. Scale the data or the weights down."))
         else:
             space.set(**state.progress)
@@ -98,7 +105,7 @@ class Trainer:
     @property
     def network(self) -> Network:
         """A copy of the present weights, or of the last sound ones if they have run away in this epoch."""
-        return replace(self._shape, weights=self._space.read("previous" if self._running_away else "weights"))
+        return replace(self._shape, weights=self.space.read("previous" if self._running_away else "weights"))
 
     @property
     def position(self) -> Position:
@@ -135,12 +142,12 @@ class Trainer:
             return np.arange(self.samples.train_rows)
         if self._job["shuffled_epoch"] != self._job["epoch"]:
             self.advance(self.position)
-        return self._space.arrays["order"].astype(np.intp)
+        return self.space.arrays["order"].astype(np.intp)
 
     def state(self) -> State:
         """Call it only when `settled`."""
         names = ["weights", "previous", "trainable", "velocity", "scales"] + ["best"] * bool(self.training.patience)
-        arrays = {name: self._space.arrays[name].copy() for name in names}
+        arrays = {name: self.space.arrays[name].copy() for name in names}
         arrays["presented"] = self._losses("presented").copy()
         return State({name: self._job[name].item() for name in PROGRESS.names or ()}, arrays)
 
@@ -151,11 +158,11 @@ class Trainer:
         """
         from bpsim.engine.kernels import advance
 
-        self._space.set(until_epoch=until.epoch, until_sample=until.sample, logged=0)
+        self.space.set(until_epoch=until.epoch, until_sample=until.sample, logged=0)
         stopped = self._job["stop"]
         with lapack.one_thread() if self.training.method == "lm" else contextlib.nullcontext():
             started = time.perf_counter()
-            done = advance(self._space.address, work or self._work)
+            done = advance(self.space.address, work or self._work)
         if not work and done >= self._work:
             fitting = done * SLICE_SECONDS / (time.perf_counter() - started + 1e-9)
             self._work = max(1, int(min(fitting, 4 * done)))
@@ -180,10 +187,10 @@ class Trainer:
         if "momentum" in changed:
             self._job["current_momentum"] = min(self._job["current_momentum"], training.momentum)
             if training.method == "gd" and not old.momentum:
-                self._space.arrays["velocity"][:] = 0
+                self.space.arrays["velocity"][:] = 0
         if changed & _EPOCH_SETTINGS:
             self._job["cursor"] = 0
-        self._space.set(stop=Stop.NONE, waited=0 if self._job["stop"] else self._job["waited"])
+        self.space.set(stop=Stop.NONE, waited=0 if self._job["stop"] else self._job["waited"])
         if changed - _LIGHT_SETTINGS:
             self._refresh()
         else:
@@ -192,9 +199,9 @@ class Trainer:
     def freeze(self, frozen: Sequence[np.ndarray], weights: Sequence[np.ndarray] | None = None) -> None:
         """From now on the weights marked True stay as they are. Any `weights` replace the present ones first."""
         if weights is not None:
-            self._space.write("weights", weights)
-        self._space.write("trainable", [~mask for mask in frozen])
-        self._space.arrays["velocity"] *= self._space.arrays["trainable"]
+            self.space.write("weights", weights)
+        self.space.write("trainable", [~mask for mask in frozen])
+        self.space.arrays["velocity"] *= self.space.arrays["trainable"]
         self._apply_settings()
         self._refresh()
 
@@ -203,24 +210,19 @@ class Trainer:
         epoch, sample = self.position
         return Position(epoch + (epoch > 0 and sample > 0))
 
-    def gradient(self) -> list[np.ndarray]:
-        """G of the whole training set at the present weights: minus the slope of the loss, with its penalties."""
-        whole = replace(self.training, method="gd", batch_size=None, running_error=False)
-        return Trainer(self.network, self.samples, whole)._space.read("gradient")
-
     @property
     def _running_away(self) -> bool:
         """Only the end of an epoch calls this divergence, or the verdict would depend on where a slice ends."""
-        weights = self._space.arrays["weights"]
+        weights = self.space.arrays["weights"]
         return bool(self._job["cursor"]) and not -LARGEST_WEIGHT < weights.min() <= weights.max() < LARGEST_WEIGHT
 
     def _losses(self, name: str) -> np.ndarray:
         """The kernel swaps these two arrays where it would otherwise copy one."""
-        arrays = self._space.arrays
+        arrays = self.space.arrays
         return next(arrays[key] for key in ("presented", "measured") if address(arrays[key]) == self._job[name])
 
     def _apply_settings(self) -> None:
-        training, space, rows = self.training, self._space, self.samples.train_rows
+        training, space, rows = self.training, self.space, self.samples.train_rows
         batch = min(training.batch_size or rows, rows)
         entropy, is_lm = training.loss == "cross_entropy", training.method == "lm"
         true_error = not training.running_error or training.method == "adaptive"
@@ -253,10 +255,10 @@ class Trainer:
 
     def _forget_method(self) -> None:
         method = self.training.method
-        self._space.arrays["velocity"][:] = 0
-        self._space.arrays["scales"][:] = FIRST_RPROP_STEP if method == "rprop" else 0
+        self.space.arrays["velocity"][:] = 0
+        self.space.arrays["scales"][:] = FIRST_RPROP_STEP if method == "rprop" else 0
         rate = FIRST_DAMPING if method == "lm" else self.training.eta
-        self._space.set(rate=rate, current_momentum=0, decay1=1, decay2=1)
+        self.space.set(rate=rate, current_momentum=0, decay1=1, decay2=1)
 
     def _forget_divergence(self) -> None:
         """The abandoned epoch left overflowed numbers in the method's memory and in the samples' errors."""
@@ -264,19 +266,19 @@ class Trainer:
 
         error = self._job["error"]  # a running error would be replaced by the true one
         self._forget_method()
-        self._space.set(phase=Phase.REFRESHING, measured_rows=0)
-        advance(self._space.address, self.samples.rows)
+        self.space.set(phase=Phase.REFRESHING, measured_rows=0)
+        advance(self.space.address, self.samples.rows)
         self._losses("presented")[:] = np.fmin(self._losses("measured"), LARGEST_ERROR)
         self._job["error"] = error
 
     def _refresh(self) -> None:
         """Measures the present weights afresh, and takes them as the best so far."""
         if self._running_away:
-            self._space.arrays["weights"][:] = self._space.arrays["previous"]
+            self.space.arrays["weights"][:] = self.space.arrays["previous"]
             self._job["cursor"] = 0
             self._forget_method()
-        self._space.set(phase=Phase.REFRESHING, measured_rows=0, summed=0, gradient_norm=math.inf, stop=Stop.NONE)
+        self.space.set(phase=Phase.REFRESHING, measured_rows=0, summed=0, gradient_norm=math.inf, stop=Stop.NONE)
         while not self.settled:
             self.advance(self.position)
-        self._space.arrays["best"][:] = self._space.arrays["weights"]
-        self._space.set(best_error=self._job["validation_error"], best_epoch=self._job["epoch"], waited=0)
+        self.space.arrays["best"][:] = self.space.arrays["weights"]
+        self.space.set(best_error=self._job["validation_error"], best_epoch=self._job["epoch"], waited=0)

@@ -1,6 +1,6 @@
 """The memory that the kernels work in, for one network."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,9 +10,9 @@ from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.layout import BLOCK, JOB, LANES, LAYER, padded
 
 
-def allocate(count: int) -> np.ndarray:
-    """Zeros that start on a cache line, with a vector of slack behind them."""
-    room = np.zeros(count + 2 * LANES)
+def allocate(count: int, make: Callable[[int], np.ndarray] = np.zeros) -> np.ndarray:
+    """An array that starts on a cache line, with a vector of slack behind it."""
+    room = make(count + 2 * LANES)
     skip = -address(room) % (LANES * room.itemsize) // room.itemsize
     return room[skip : skip + count]
 
@@ -29,16 +29,7 @@ def _spaced(count: int) -> int:
 class Workspace:
     """Owns every array that its job record points to. One thread at a time may use it."""
 
-    def __init__(
-        self,
-        sizes: Sequence[int],
-        activations: Sequence[str],
-        bias: bool,
-        slope: float,
-        keep: Collection[int] = (),
-        rows: int = 0,
-    ) -> None:
-        """The layers in `keep` get room for the outputs of `rows` samples, and the others for one block."""
+    def __init__(self, sizes: Sequence[int], activations: Sequence[str], bias: bool, slope: float) -> None:
         self.sizes, self.bias = tuple(sizes), bias
         self.arrays: dict[str, np.ndarray] = {}
         self.signals: list[dict[str, np.ndarray]] = []
@@ -47,24 +38,23 @@ class Workspace:
         self._layers = np.zeros(len(activations), LAYER)
         self._jobs = np.zeros(1, JOB)
         self.job: Any = self._jobs[0]
-        self.address = address(self._jobs)
+        self.address = self._jobs.ctypes.data
 
         offset = 0
         for index, ((fan_in, size), name) in enumerate(zip(pairwise(sizes), activations, strict=True)):
             # Narrow layers are packed, so that no lane is wasted on φ. The last is packed like the targets.
             stride = size if size < 2 * LANES or index == len(activations) - 1 else _spaced(size)
-            heights = {"sums": BLOCK, "outputs": rows if index in keep else BLOCK, "deltas": BLOCK}
-            buffers = {key: allocate(height * stride).reshape(height, stride) for key, height in heights.items()}
+            buffers = {key: allocate(BLOCK * stride).reshape(BLOCK, stride) for key in ("sums", "outputs", "deltas")}
             self.signals.append({key: buffer[:, :size] for key, buffer in buffers.items()})
             phi, weight_stride = ACTIVATIONS[name].code, _spaced(size)
             self._layers[index] = (
                 fan_in, size, phi, slope if name == "logsig" else 1.0, offset, weight_stride, stride,
-                *map(address, buffers.values()), index in keep,
+                *map(address, buffers.values()), False,
             )  # fmt: skip
             self._places.append((offset, weight_stride))
             offset += (fan_in + 1) * weight_stride
-        self.length = offset
-        self.set(layers=address(self._layers), depth=len(activations), bias=bias, length=offset)
+        self.length, self._block_outputs = offset, self._layers["outputs"].copy()
+        self.set(layers=self._layers.ctypes.data, depth=len(activations), bias=bias, length=offset)
         self.provide("weights", offset)
 
     def set(self, **fields: Any) -> None:
@@ -76,6 +66,17 @@ class Workspace:
         array = self.arrays[name] = allocate(count)
         self.job[name] = address(array)
         return array
+
+    def keep_outputs(self, layers: Sequence[int], rows: int) -> list[np.ndarray]:
+        """New arrays, which the next forward passes fill with these layers' outputs for `rows` samples."""
+        self._layers["outputs"], self._layers["keep"] = self._block_outputs, False
+        kept = []
+        for index in layers:
+            stride = int(self._layers["stride"][index])
+            array = allocate(rows * stride, np.empty)
+            self._layers["outputs"][index], self._layers["keep"][index] = address(array), True
+            kept.append(array.reshape(rows, stride)[:, : self.sizes[index + 1]])
+        return kept
 
     def provide_scratch(self) -> None:
         """Room for the transpose of any layer's weights but the first."""

@@ -2,11 +2,13 @@
 
 import html
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFontMetricsF
 
 from bpsim.figures.notation import superscript
 from bpsim.figures.theme import Theme, pen
@@ -42,13 +44,33 @@ class Axis(pg.AxisItem):
         super().__init__(side, pen=pen(theme.border), textPen=pen(theme.muted), maxTickLength=0)
         self.theme, self.powers, self.whole = theme, powers, whole
         self.setStyle(
-            tickFont=theme.font(-2), tickTextOffset=4, maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=12
+            tickFont=theme.font(-2), tickTextOffset=4, maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False
         )
         self.setStyle(textFillLimits=[(0, 2.0)])
-        self.setTickPen(QPen(pen(theme.grid)))
+        self.setTickPen(pen(theme.grid))
         self.enableAutoSIPrefix(False)
         self.label.setFont(theme.font(-1))
-        self.setZValue(-1000)
+        self.label.document().setDocumentMargin(0)
+        if side == "bottom":
+            self.setHeight(2.55 * theme.font_size)
+
+    def resizeEvent(self, event: Any = None) -> None:
+        """pyqtgraph nudges the label outwards, to make up for a margin that ours does not have."""
+        super().resizeEvent(event)
+        if self.label is not None:
+            self.label.moveBy(*((5, 0) if self.orientation == "left" else (0, -5)))
+
+    def boundingRect(self) -> QRectF:
+        """With room for the labels at both ends."""
+        return super().boundingRect().adjusted(-16, -8, 16, 8)
+
+    def fit_width(self, span: Range) -> None:
+        """Room for the name and the widest label of any size of plot."""
+        spacing = 1 if self.powers else round_up((span[1] - span[0]) / 12)
+        ticks = spacing * np.arange(math.ceil(span[0] / spacing), math.floor(span[1] / spacing) + 1)
+        metrics, em = QFontMetricsF(self.theme.font(-2)), self.theme.font_size
+        widest = max(map(metrics.horizontalAdvance, self.tickStrings(ticks.tolist(), 1, spacing)), default=0)
+        self.setWidth(math.ceil(1.85 * em + (2.1 * em if self.powers else widest)))
 
     def name(self, text: str) -> None:
         """`text` may be the user's, so it is never read as markup."""
@@ -59,7 +81,7 @@ class Axis(pg.AxisItem):
         spacing = round_up(max(abs(high - low), 1e-300) / max(pixels / room, 2))
         return [(max(spacing, 1) if self.powers or self.whole else spacing, 0)]
 
-    def tickStrings(self, values: list[float], _scale: float, spacing: float) -> list[Any]:
+    def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[Any]:
         if self.powers:
             return [f"{10 ** round(v):g}" if -2 < round(v) < 3 else "10" + superscript(round(v)) for v in values]
         return [_tick(0 if abs(value) < spacing * 1e-6 else value) for value in values]

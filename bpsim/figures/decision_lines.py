@@ -44,7 +44,7 @@ class DecisionLines(Overlay):
         self._rows: dict[Neuron, np.ndarray] = {}
         self._held: tuple[Neuron, np.ndarray, QPointF | None] | None = None
         self._moved = False
-        plot.add(self, 5)
+        plot.add(self, 7)
         plot.hovered.connect(self._hover)
         plot.pressed.connect(self._press)
         plot.dragged.connect(self._drag)

@@ -101,7 +101,7 @@ class Diagram(WeightFigure):
         layers, neurons, sources = self._indices
         faded = np.zeros(len(values), bool)
         if flow:
-            faded = layers != flow.layer + (flow.kind == "backward")
+            faded = layers != flow.edge_layer
         elif chosen:
             faded = ~(
                 (layers == chosen.layer) & (neurons == chosen.number)
@@ -111,9 +111,9 @@ class Diagram(WeightFigure):
         levels = np.round(weight_strength(values) * _LEVELS).astype(int).tolist()
         for (weight, line), level, dim in zip(self._lines.items(), levels, faded.tolist(), strict=True):
             groups.setdefault((not dim, abs(level), level, weight in snapshot.frozen), []).append(line)
-        for weight in {self.focus.weight, self.under_pointer} & self._lines.keys():
-            painter.setPen(pen(theme.border, widest + 6))
-            painter.drawLine(self._lines[weight])  # type: ignore[index]
+        painter.setPen(pen(theme.border, widest + 6))
+        touched = (self.focus.weight, self.under_pointer)
+        painter.drawLines([self._lines[each] for each in touched if isinstance(each, Weight) and each in self._lines])
         for (bright, _size, level, frozen), lines in sorted(groups.items(), key=lambda group: group[0]):
             painter.setPen(_edge_pen(theme, level, widest, not bright, frozen))
             painter.drawLines(lines)
@@ -128,7 +128,7 @@ class Diagram(WeightFigure):
         radius = 4.5 * (np.sin(np.pi * flow.progress) * 1.4 if flow.kind == "update" else 1)
         along = 0.5 if flow.kind == "update" else 1 - flow.progress if backward else flow.progress
         for weight, line in self.places.edges.items():
-            if weight.layer == flow.layer + backward:
+            if weight.layer == flow.edge_layer:
                 painter.drawEllipse(line.pointAt(along), radius, radius)
 
     def _paint_neurons(self, painter: QPainter, snapshot: Snapshot, signals: list[np.ndarray]) -> None:
@@ -162,10 +162,13 @@ class Diagram(WeightFigure):
         painter.setFont(theme.font(-2))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.card))
-        for box in self.places.labels.values():
+        flow, labels = self.focus.flow, self.places.labels
+        if flow:
+            labels = {weight: box for weight, box in labels.items() if weight.layer == flow.edge_layer}
+        for box in labels.values():
             painter.drawRoundedRect(box, 5, 5)
         painter.setPen(QColor(theme.text))
-        for weight, box in self.places.labels.items():
+        for weight, box in labels.items():
             cut = weight in snapshot.frozen and not values[weight]
             painter.drawText(
                 box, _CENTRE, _("cut") if cut else fixed(values[weight], 2 if abs(values[weight]) < 99 else 0)
@@ -213,7 +216,10 @@ class Diagram(WeightFigure):
             }
         painter.setFont(self.theme.font(-2 if self.places.numbered else -4, bold=True))
         for neuron in notes.keys() & self._boxes.keys():
-            self._paint_pill(painter, self._boxes[neuron].center(), notes[neuron], self.theme.text)
+            box, em = self._boxes[neuron], self.theme.font_size
+            above = self.places.pitch - box.height() >= 3 * em
+            centre = QPointF(box.center().x(), box.top() - 0.75 * em) if above else box.center()
+            self._paint_pill(painter, centre, notes[neuron], self.theme.text)
 
     def _paint_pill(self, painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
         box = painter.boundingRect(QRectF(centre, centre), _CENTRE, text).adjusted(-3, 0, 3, 0)

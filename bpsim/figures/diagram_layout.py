@@ -9,7 +9,7 @@ from bpsim.figures.focus import Neuron
 from bpsim.lab.editing import Weight
 
 _MOST_SHOWN = 12
-_MOST_NUMBERED_EDGES = 40
+_MOST_NUMBERED_EDGES, _MOST_NUMBERED_NEURONS = 40, 6
 _LABEL_PLACES = (0.3, 0.7, 0.22, 0.78, 0.38, 0.62, 0.5, 0.16, 0.84)
 
 
@@ -32,14 +32,13 @@ class DiagramLayout:
         tallest = min(max(sizes), slots)
         self.pitch = min(area.height() / tallest, 11 * em)
         across = (area.width() - sum(margins)) / len(sizes)
-        self.side = int(
-            min(self.pitch * (0.56 if self.pitch > 3.8 * em else 0.76), 5.2 * em, max(0.5 * across, 1.8 * em))
-        )
+        self.numbered = tallest <= _MOST_NUMBERED_NEURONS and self.pitch >= 3.3 * em
+        """Whether there is room for a number under each neuron."""
+        height = self.pitch - 1.85 * em if self.numbered else min(self.pitch - 7, 0.8 * self.pitch)
+        self.side = int(min(height, 5.4 * em, max(0.34 * across, 2 * em)))
         left, right = area.left() + margins[0] + self.side / 2, area.right() - margins[1] - self.side / 2
         step = min((right - left) / (len(sizes) - 1), 24 * em)
         left += (right - left - step * (len(sizes) - 1)) / 2
-        self.numbered = self.pitch - self.side >= 1.6 * em
-        """Whether there is room for a number under each neuron."""
         middle = area.center().y() - (0.6 * em if self.numbered else 2)
         self.columns = [self._column(left + index * step, size, slots, middle) for index, size in enumerate(sizes)]
 

@@ -39,10 +39,10 @@ def earlier_pen(theme: Theme, age: int) -> QPen:
     return pen(colour, 1.5, DASHES[age])
 
 
-def decades(values: Any, current: Range | None = None) -> Range:
-    """Whole powers of ten around the values. A `current` range only ever grows."""
-    low, high = math.floor(logarithm(np.min(values)) - 0.15), math.ceil(logarithm(np.max(values)))
-    return (min(low, current[0]), max(high, current[1])) if current else (low, max(high, low + 1))
+def decades(values: Any) -> Range:
+    """A range of logarithms around the values, which moves only by half a power of ten or more."""
+    low, high = math.floor(2 * logarithm(np.min(values)) - 0.2) / 2, math.ceil(logarithm(np.max(values)))
+    return low, max(high, math.ceil(low + 1))
 
 
 class ErrorCurve(Figure):
@@ -140,7 +140,7 @@ class ErrorCurve(Figure):
         view = to_pixels.mapRect(self._marks.boundingRect())
 
         def place(epoch: float, error: float) -> QPointF:
-            return to_pixels.map(QPointF(epoch, self.plot.within_reach(logarithm(error))))
+            return to_pixels.map(QPointF(epoch, float(self.plot.within_reach(logarithm(error)))))
 
         if goal := snapshot.experiment.training.goal:
             painter.setPen(self._goal_pen)

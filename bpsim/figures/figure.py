@@ -4,6 +4,7 @@ import time
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -21,6 +22,8 @@ class Figure(QWidget):
         self.snapshot: Snapshot | None = None
         self.paint_seconds = 0.0
         """Time spent painting this figure and those inside it, for whoever shares out the frames."""
+        self.unfinished = False
+        """It waits for work on another thread, and wants to be drawn again."""
         self._built_for: Any = None
 
     def present(self, snapshot: Snapshot) -> None:
@@ -31,6 +34,11 @@ class Figure(QWidget):
             self.rebuild(snapshot)
             self._built_for = structure
         self.draw(snapshot)
+
+    def in_sight(self) -> QRect:
+        """The part that is not scrolled away."""
+        holder = self.parentWidget()
+        return self.rect() & holder.rect().translated(-self.pos()) if holder else self.rect()
 
     def rebuild(self, snapshot: Snapshot) -> None:
         pass
@@ -58,6 +66,14 @@ def charge(widget: QWidget | None, started: float) -> None:
         if isinstance(widget, Figure):
             widget.paint_seconds += seconds
         widget = widget.parentWidget()
+
+
+def blank_image(side: int, ratio: float) -> QImage:
+    """A transparent square of `side` points, with `ratio` pixels to a point."""
+    image = QImage(round(side * ratio), round(side * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    return image
 
 
 def as_image(pixels: np.ndarray) -> QImage:

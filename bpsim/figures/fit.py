@@ -107,7 +107,7 @@ class Fit(Figure):
             answer = self.plot.within_reach(snapshot.problem.predict(snapshot.network, inputs))[0, 0]
             at = to_pixels.map(QPointF(inputs[0, 0], answer))
             paint_ring(painter, self.theme, at)
-            if self.focus.probe:
+            if self.focus.probe and not self.focus.flow:
                 view = to_pixels.mapRect(self._overlay.boundingRect())
                 paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
 

@@ -23,10 +23,17 @@ class Flow(NamedTuple):
     progress: float
     notes: tuple[tuple[Neuron, str], ...] = ()
 
+    @property
+    def edge_layer(self) -> int:
+        """The layer whose weights are at work: blame comes back through those of the layer above."""
+        return self.layer + (self.kind == "backward")
+
 
 class Focus(QObject):
     seek_asked = Signal(object)
     """An epoch."""
+    step_asked = Signal(int)
+    """1 to present the next sample, −1 to go back before the last, or 0 to pause."""
     weights_asked = Signal(object)
     """New values, by `Weight`."""
     editor_asked = Signal(object, object)
@@ -74,4 +81,5 @@ class Focus(QObject):
 
     def inputs_on_show(self, snapshot: Snapshot) -> np.ndarray:
         """One row in the user's units: the probe, or else the sample that comes next."""
-        return np.array([self.probe or snapshot.problem.dataset.inputs[snapshot.next_row]])
+        probe = None if self.flow else self.probe
+        return np.array([probe or snapshot.problem.dataset.inputs[snapshot.next_row]])

@@ -1,15 +1,26 @@
 """A legend that sits beside its plot, so that it never hides data."""
 
+import functools
 import time
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QLinearGradient, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetricsF,
+    QImage,
+    QLinearGradient,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from bpsim.figures.figure import charge
+from bpsim.figures.figure import blank_image, charge
 from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.theme import Theme, pen
 
@@ -35,13 +46,24 @@ class Entry:
 
 def paint_badge(painter: QPainter, theme: Theme, centre: QPointF, number: int, chosen: bool) -> None:
     """The number that ties a neuron to its line and its equation."""
-    radius = theme.font_size * 0.56
-    painter.setPen(pen(theme.text if chosen else theme.muted))
-    painter.setBrush(QColor(theme.text if chosen else theme.card))
-    painter.drawEllipse(centre, radius, radius)
-    painter.setPen(QColor(theme.card if chosen else theme.text))
-    painter.setFont(theme.font(-4, bold=True))
-    painter.drawText(QRectF(centre.x() - 20, centre.y() - 20, 40, 40), Qt.AlignmentFlag.AlignCenter, str(number + 1))
+    image = _badge(theme, number, chosen, painter.device().devicePixelRatioF())
+    half = image.deviceIndependentSize().width() / 2
+    painter.drawImage(QPointF(round(centre.x() - half), round(centre.y() - half)), image)
+
+
+@functools.lru_cache(maxsize=256)
+def _badge(theme: Theme, number: int, chosen: bool, ratio: float) -> QImage:
+    side = round(theme.font_size * 1.12) + 2
+    image, box = blank_image(side, ratio), QRectF(1, 1, side - 2, side - 2)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(theme.text if chosen else theme.muted, ratio))
+        painter.setBrush(QColor(theme.text if chosen else theme.card))
+        painter.drawEllipse(box)
+        painter.setPen(QColor(theme.card if chosen else theme.text))
+        painter.setFont(theme.font(-4, bold=True))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, str(number + 1))
+    return image
 
 
 class Key(QWidget):

@@ -35,7 +35,6 @@ class LayerSpace(Figure):
         super().__init__(theme, focus)
         self.layer = layer
         self.title, self.plot, self.key = Key(theme, focus), Plot(theme), Key(theme, focus)
-        self.plot.y_axis.setWidth(3.2 * theme.font_size)
         self.lines = DecisionLines(self.plot, focus)
         self.dots = self.plot.add(SampleDots(theme), 6)
         self.curves: list[Any] = []
@@ -46,7 +45,7 @@ class LayerSpace(Figure):
         layout.setSpacing(0)
         for widget in (self.title, self.plot, self.key):
             layout.addWidget(widget)
-        self.setMinimumWidth(round(14.6 * theme.font_size))
+        self.setMinimumWidth(round(14.2 * theme.font_size))
 
     def rebuild(self, snapshot: Snapshot) -> None:
         fan_in, size = snapshot.network.sizes[self.layer : self.layer + 2]
@@ -73,6 +72,7 @@ class LayerSpace(Figure):
             for n, row in enumerate(rows[:99, :6].tolist())
         ]
         self.key.show_entries(entries)
+        spans: list[Range | None]
         if inputs.shape[1] > 2:
             points = Network([rows[:2]], ("purelin",)).predict(np.clip(inputs, -1e50, 1e50))
             rows, spans = np.eye(points.shape[1], points.shape[1] + 1, 1), [None, None]
@@ -140,7 +140,7 @@ class Layers(Figure):
         if not snapshot.ready:
             return
         signals = [self._inputs, *snapshot.network.layer_outputs(self._inputs)]
-        in_sight = self.visibleRegion().boundingRect() if self.isVisible() else self.rect()
+        in_sight = self.in_sight()
         for space in self.spaces[: len(signals) - 1]:
             if space.snapshot is None or in_sight.isEmpty() or space.geometry().intersects(in_sight):
                 space.signals = signals[space.layer : space.layer + 2]

@@ -70,7 +70,7 @@ class Matrices(WeightFigure):
 
     def paint(self, painter: QPainter, snapshot: Snapshot) -> None:
         theme, size, bias = self.theme, self.theme.font_size, snapshot.network.bias
-        in_sight = self.visibleRegion().boundingRect().toRectF() if self.isVisible() else self.rect().toRectF()
+        in_sight = self.in_sight().toRectF()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         for layer, (block, matrix) in enumerate(zip(self.blocks, snapshot.network.weights, strict=True)):
             if not block.box.adjusted(0, -3 * size, 0, 0).intersects(in_sight):

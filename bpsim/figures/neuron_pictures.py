@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from bpsim.engine.activations import ACTIVATIONS
-from bpsim.figures.figure import as_image
+from bpsim.figures.figure import as_image, blank_image
 from bpsim.figures.focus import Neuron
 from bpsim.figures.responses import affordable_side, encoded_grid, neuron_shades
 from bpsim.figures.theme import Theme, centred, pen
@@ -83,9 +83,7 @@ def _paint_curves(painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Ma
 @functools.lru_cache(maxsize=16)
 def frame(theme: Theme, side: int, ratio: float, chosen: bool) -> QImage:
     """Rounds the corners of a picture and outlines it. It reaches two pixels past the picture on each side."""
-    image = QImage(round((side + 4) * ratio), round((side + 4) * ratio), QImage.Format.Format_ARGB32_Premultiplied)
-    image.setDevicePixelRatio(ratio)
-    image.fill(Qt.GlobalColor.transparent)
+    image = blank_image(side + 4, ratio)
     box, radius = QRectF(2, 2, side, side), 0.16 * side
     with QPainter(image) as painter:
         painter.fillRect(box, QColor(theme.card))

@@ -37,8 +37,7 @@ class Plot(pg.PlotWidget):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(2, 7, 14, 2)
-        self.y_axis.setWidth(3.9 * theme.font_size)
+        self.plotItem.layout.setContentsMargins(1, 7, 14, 0)
         for axis in (self.x_axis, self.y_axis):
             axis.setGrid(255 if grid else False)
             axis.setZValue(-1000)
@@ -57,6 +56,7 @@ class Plot(pg.PlotWidget):
         if (x, y) == (self.x_range, self.y_range):
             return False
         self.x_range, self.y_range = x, y
+        self.y_axis.fit_width(y)
         self.box.setRange(xRange=x, yRange=y, padding=0)
         return True
 
@@ -67,7 +67,8 @@ class Plot(pg.PlotWidget):
 
     def add_curve(self, pen: QPen, z: float = 0) -> Any:
         curve = pg.PlotCurveItem(pen=pen, antialias=True, skipFiniteCheck=True)
-        curve.setSegmentedLineMode("on")  # a thick antialiased path is ten times slower
+        # A thick antialiased path is ten times slower than its segments, but dashes need the whole path.
+        curve.setSegmentedLineMode("on" if pen.style() == Qt.PenStyle.SolidLine else "off")
         return self.add(curve, z)
 
     def within_reach(self, values: np.ndarray) -> np.ndarray:

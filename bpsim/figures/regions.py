@@ -38,6 +38,7 @@ class Regions(Figure):
         self.dots.setCacheMode(CACHED)
         self.plot.add(Overlay(self._paint_probe), 10)
         self._key_lines = 0
+        self._backdrop_of: object = None
 
     def rebuild(self, snapshot: Snapshot) -> None:
         problem, rows = snapshot.problem, shown_rows(snapshot.problem)
@@ -80,7 +81,9 @@ class Regions(Figure):
     def _draw_backdrop(self, snapshot: Snapshot, chosen: Neuron | None) -> None:
         problem, network = snapshot.problem, snapshot.network
         side = affordable_side(network, 128 if self.focus.moving else 320)
-        points = encoded_grid(problem, side)
+        if (network, chosen, side) == self._backdrop_of:
+            return
+        self._backdrop_of, points = (network, chosen, side), encoded_grid(problem, side)
         if chosen:
             outputs = network.layer_outputs(points, [chosen.layer])[0][:, chosen.number]
             colours = self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
@@ -94,7 +97,7 @@ class Regions(Figure):
     def _arrange(self) -> None:
         """The plane stays square. The key goes beside it or below it, whichever leaves it larger."""
         size, line = self.theme.font_size, self.key.line_height
-        extra, key_width = round(1.6 * size), round(16.5 * size)  # the y axis takes more room than the x axis
+        extra, key_width = round(1.5 * size), round(14.6 * size)  # the y axis takes more room than the x axis
         below_height = min(self._key_lines, 5) * line
         beside, below = (
             min(self.height(), self.width() - key_width - extra),
@@ -115,7 +118,7 @@ class Regions(Figure):
         if snapshot and snapshot.ready and (self.focus.probe or self.focus.flow or snapshot.position.sample):
             at = to_pixels.map(QPointF(*self.focus.inputs_on_show(snapshot)[0]))
             paint_ring(painter, self.theme, at)
-            if self.focus.probe:
+            if self.focus.probe and not self.focus.flow:
                 view = to_pixels.mapRect(self.backdrop.boundingRect())
                 paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
 

@@ -31,7 +31,6 @@ class SampleErrors(Figure):
         super().__init__(theme, focus)
         self.plot, self.key = Plot(theme, whole_x=True), Key(theme, self.focus)
         self.plot.name_axes(_("Training sample"), "Σe²")
-        self.plot.y_axis.setWidth(5 * theme.font_size)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFont, QPen
 CLASS_SYMBOLS = ("o", "s", "t1", "d", "star", "t", "p", "+", "h", "x")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Theme:
     window: str = "#f1f3f6"
     card: str = "#ffffff"
@@ -38,11 +38,7 @@ class Theme:
 
     def font(self, change: int = 0, bold: bool = False) -> QFont:
         """Digits are all one width, so that changing numbers do not jitter."""
-        font = QFont()
-        font.setPixelSize(self.font_size + change)
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        font.setFeature(QFont.Tag("tnum"), 1)
-        return font
+        return _font(self.font_size + change, bold)
 
     def class_colour(self, index: int) -> str:
         colours = (self.negative, self.positive, *self.more_classes)
@@ -55,6 +51,15 @@ class Theme:
 
     def shade(self, value: float, strength: float = 1.0) -> QColor:
         return QColor.fromRgba(int(_scale(self, strength)[int(min(max(value * 127.5 + 128, 0), 255))]))
+
+
+@functools.cache
+def _font(pixel_size: int, bold: bool) -> QFont:
+    font = QFont()
+    font.setPixelSize(pixel_size)
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setFeature(QFont.Tag("tnum"), 1)
+    return font
 
 
 def rgb(colour: str) -> np.ndarray:

@@ -6,16 +6,14 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from bpsim.data.dataset import Dataset
 from bpsim.figures.axes import padded
-from bpsim.figures.figure import as_image
+from bpsim.figures.figure import as_image, blank_image
 from bpsim.figures.theme import Theme, centred, pen
 
 
 def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixmap:
-    pixmap = QPixmap(round(side * ratio), round(side * ratio))
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    image = blank_image(side, ratio)
     box, inputs = QRectF(0, 0, side, side), dataset.inputs
-    with QPainter(pixmap) as painter:
+    with QPainter(image) as painter:
         if dataset.image_shape:
             painter.drawImage(box, as_image(theme.shades(inputs[3].reshape(dataset.image_shape) / inputs.max())))
         elif inputs.shape[1] > 2 and np.isin(inputs, (0, 1)).all():
@@ -23,7 +21,7 @@ def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixma
         else:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             _paint_points(painter, box, dataset, theme)
-    return pixmap
+    return QPixmap.fromImage(image)
 
 
 def _paint_bits(painter: QPainter, box: QRectF, dataset: Dataset, theme: Theme) -> None:
@@ -48,7 +46,8 @@ def _paint_points(painter: QPainter, box: QRectF, dataset: Dataset, theme: Theme
             [theme.shade(s) for s in shades] if labels is None else [QColor(theme.class_colour(n)) for n in labels]
         )
     few = len(x) <= 8
-    radius = box.width() * (0.125 if few else 0.05 if len(x) < 30 or labels is None and inputs.shape[1] == 2 else 0.034)
+    bold = len(x) < 30 or (labels is None and inputs.shape[1] == 2)
+    radius = box.width() * (0.125 if few else 0.05 if bold else 0.034)
     x, y = (centred(values, padded(values, 0.42 if few else 0.08)) * box.width() / 2 for values in (x, y))
     painter.setPen(pen(QColor(Qt.GlobalColor.transparent)))
     for across, up, colour, label in zip(x, y, colours, np.zeros(len(x)) if labels is None else labels, strict=True):

@@ -64,7 +64,7 @@ class WeightFigure(Figure):
 
     def paint_tip(self, painter: QPainter) -> None:
         if self.pointer is not None and (text := self.tip()):
-            paint_tag(painter, self.theme, text, self.pointer, self.visibleRegion().boundingRect().toRectF(), rich=True)
+            paint_tag(painter, self.theme, text, self.pointer, self.in_sight().toRectF(), rich=True)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         before, self.pointer = self.under_pointer, event.position()

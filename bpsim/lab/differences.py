@@ -38,7 +38,8 @@ def describe_all(settings: Mapping[str, Any]) -> str:
 def comparable(one: Experiment, other: Experiment) -> bool:
     """Whether their errors measure the same thing."""
     same_measure = one.training.error_label == other.training.error_label
-    return same_measure and (one.data.dataset, one.data.scale_targets) == (other.data.dataset, other.data.scale_targets)
+    same_data = (one.data.dataset, one.data.table) == (other.data.dataset, other.data.table)
+    return same_measure and same_data and one.data.scale_targets == other.data.scale_targets
 
 
 def _differing(experiments: Sequence[Experiment]) -> list[str]:

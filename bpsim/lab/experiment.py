@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from bpsim.data.choice import DataChoice
+from bpsim.data.table import Table
 from bpsim.engine.design import Design, check_shape
 from bpsim.engine.network import Network
 from bpsim.engine.training import PROBABILITIES, Training
@@ -14,8 +15,9 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.editing import Weight
 from bpsim.lab.lessons import find_lesson
-from bpsim.lab.presets import dataset_settings, method_settings
+from bpsim.lab.presets import OWN_DATA, dataset_settings, method_settings
 from bpsim.lab.problem import Problem, prepare
+from bpsim.lab.suiting import suited_settings
 from bpsim.settings import declared, refuse_unknown
 
 GROUPS = {"data": DataChoice, "design": Design, "training": Training}
@@ -29,6 +31,12 @@ Weights = tuple[tuple[tuple[float, ...], ...], ...]
 
 def _as_value(matrices: Iterable[list[list[float]]]) -> Weights:
     return tuple(tuple(map(tuple, matrix)) for matrix in matrices)
+
+
+def _own_settings(lesson: str | None, dataset: str | None, table: Table | None) -> dict[str, Any]:
+    if lesson:
+        return find_lesson(lesson).settings
+    return suited_settings(table.dataset) if table else dataset_settings(dataset or "")
 
 
 def _only(group: Any, settings: dict[str, Any]) -> dict[str, Any]:
@@ -54,24 +62,23 @@ class Experiment:
         self.problem.samples.check_training(self.training, activations[-1])
 
     @classmethod
-    def create(cls, *, dataset: str | None = None, lesson: str | None = None, **settings: Any) -> Self:
-        """A lesson, or a dataset with its own settings, and then any `settings` on top."""
-        if dataset and lesson:
-            raise InputError(_("Give a lesson or a dataset, not both: a lesson brings its own data."))
-        weights = None
-        if lesson:
-            found = find_lesson(lesson)
-            own, lesson = found.settings, found.name
-            weights = _as_value(found.weights)
-        else:
+    def create(
+        cls, *, dataset: str | None = None, lesson: str | None = None, table: Table | None = None, **settings: Any
+    ) -> Self:
+        """A lesson, a dataset or a table, each with settings that suit it, and then any `settings` on top."""
+        if bool(dataset) + bool(lesson) + bool(table) > 1:
+            raise InputError(_("Give a lesson or a dataset or your own data, not both: each brings its own samples."))
+        found = find_lesson(lesson) if lesson else None
+        if not found and not table:
             dataset = SETTINGS["dataset"].check(dataset or DataChoice.dataset)
-            own = {"dataset": dataset, **dataset_settings(dataset)}
-        groups = DataChoice(**_only(DataChoice, own)), Design(**_only(Design, own))
-        return cls(*groups, Training.create(**_only(Training, own)), lesson, weights).with_settings(**settings)
+        own = {"dataset": dataset} | _own_settings(lesson, dataset, table)
+        groups = DataChoice(**_only(DataChoice, own), table=table), Design(**_only(Design, own))
+        start = (found.name, _as_value(found.weights)) if found else (None, None)
+        return cls(*groups, Training.create(**_only(Training, own)), *start).with_settings(**settings)
 
     @property
     def settings(self) -> dict[str, Any]:
-        return vars(self.data) | vars(self.design) | vars(self.training)
+        return _only(DataChoice, vars(self.data)) | vars(self.design) | vars(self.training)
 
     @property
     def problem(self) -> Problem:
@@ -137,8 +144,8 @@ class Experiment:
         dataset = self.data.dataset
         follow: dict[str, Any] = {}
         if "method" in changed:
-            own = find_lesson(self.lesson).settings if self.lesson else dataset_settings(dataset)
-            follow |= method_settings(dataset, own, self.training.method, changed["method"])
+            own = _own_settings(self.lesson, dataset, self.data.table)
+            follow |= method_settings(dataset or OWN_DATA, own, self.training.method, changed["method"])
             if changed.get("activations", self.design.activations)[-1] not in PROBABILITIES:
                 follow["loss"] = "squared"
         if "hidden" in changed:

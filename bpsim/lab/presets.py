@@ -8,6 +8,9 @@ from bpsim.engine.methods import METHOD_SETTINGS, METHODS
 from bpsim.engine.training import Training
 from bpsim.paths import resource
 
+OWN_DATA = "own"
+"""The entry that holds each method's settings for a user's table."""
+
 
 @functools.cache
 def _presets() -> dict[str, dict[str, Any]]:

@@ -83,6 +83,15 @@ class Session:
             self.playing = False
             self.advance(0)
 
+    def move_by_sample(self, samples: int) -> None:
+        """One sample on, one back along the timeline, or with 0 just a pause."""
+        self.pause()
+        if samples > 0:
+            self.step(whole_epoch=False)
+        elif samples < 0 and self.run and any(self.run.position):
+            (epoch, sample), rows = self.run.position, self.run.trainer.samples.train_rows
+            self.seek(*divmod(epoch * rows + sample - 1, rows), exactly=True)
+
     def set_speed(self, rate: float | None) -> None:
         self.pace.chosen, self.pace.natural = rate, None
         if self.run and self.playing:
@@ -129,9 +138,9 @@ class Session:
 
     # Edits. Each can be undone.
 
-    def load(self, **choice: str) -> None:
-        """Opens a `dataset` or a `lesson`."""
-        self.begin(Experiment.create(**choice))  # type: ignore[arg-type]
+    def load(self, **choice: Any) -> None:
+        """Opens a `dataset`, a `lesson` or a `table`."""
+        self.begin(Experiment.create(**choice))
         self.earlier, self.trained = (), False
         self.pause()
 
@@ -207,7 +216,8 @@ class Session:
 
     def _branch(self) -> None:
         if self.run and self.future:
-            self._keep(self.future)
+            if self.future.curve.epochs > self.run.position.epoch + 1:  # a step or two is no curve to compare with
+                self._keep(self.future)
             self.run.parent, self.future = replace(self.future, parent=None), None
 
     def _keep(self, record: Record) -> None:

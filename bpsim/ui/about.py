@@ -11,6 +11,7 @@ _GESTURES = (
     (N_("Space"), N_("Train or pause")),
     (N_("E, S"), N_("One epoch, one sample")),
     (N_("R, N"), N_("Restart from the same weights, or from new ones")),
+    (N_("Page Down, Page Up"), N_("Through one step of backpropagation, and back")),
     (N_("Drag along the error curve"), N_("Go back to any epoch; train from there to branch")),
     (N_("Hover or click a neuron"), N_("Show its own response in the result, or pin it there")),
     (N_("Double-click a weight"), N_("Type a new value")),

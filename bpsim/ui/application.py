@@ -1,8 +1,11 @@
 """Starts Qt, opens the window and runs until it closes."""
 
+import functools
 import gc
+import itertools
 import signal
 import sys
+from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication
@@ -31,17 +34,18 @@ def share_the_interpreter(window: Window) -> None:
     sys.setswitchinterval(0.0003)
     # The collector would otherwise run on any thread, and Qt objects must die on this one.
     gc.disable()
-    rounds = iter(range(sys.maxsize))
     timer = QTimer(window, interval=500)
-    timer.timeout.connect(lambda: _collect(window, next(rounds)))
+    timer.timeout.connect(functools.partial(next, _collections(window)))
     timer.start()
 
 
-def _collect(window: Window, round: int) -> None:
-    if window.status and window.status.snapshot.ready and not gc.get_freeze_count():
-        gc.freeze()  # all the modules are loaded now, and scanning them would cost several frames
-    elif gc.get_freeze_count():
-        gc.collect(2 if round % 20 == 0 else 1)
+def _collections(window: Window) -> Iterator[None]:
+    while not (window.status and window.status.snapshot.ready):
+        yield
+    gc.freeze()  # all the modules are loaded now, and scanning them would cost several frames
+    for count in itertools.count(1):
+        gc.collect(1 if count % 20 else 2)
+        yield
 
 
 def open_window(worker: Worker) -> Window:

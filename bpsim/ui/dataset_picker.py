@@ -27,7 +27,8 @@ class DatasetPicker(QWidget):
         grid.setSpacing(0)
         for index, (name, entry) in enumerate(DATASETS.items()):
             options = {key: value for key, value in dataset_settings(name).items() if key in declared(DataChoice)}
-            button = self.buttons[name] = QToolButton(checkable=True, autoExclusive=True)
+            button = self.buttons[name] = QToolButton()
+            button.setCheckable(True)
             button.setObjectName("thumbnail")
             button.setText(_(entry.label))
             button.setToolTip(tip(_(entry.help)))
@@ -36,6 +37,10 @@ class DatasetPicker(QWidget):
             )
             button.setIconSize(QSize(_SIDE, _SIDE))
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setFixedSize(55, 56)
+            button.setFixedSize(55, 59)
             button.clicked.connect(lambda _checked=False, name=name: worker.send(Session.load, dataset=name))
             grid.addWidget(button, *divmod(index, _COLUMNS))
+
+    def follow(self, dataset: str | None) -> None:
+        for name, button in self.buttons.items():
+            button.setChecked(name == dataset)

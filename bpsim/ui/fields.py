@@ -89,7 +89,8 @@ class Choice(QComboBox):
 
 class Slider(QSlider):
     def __init__(self, low: int, high: int, name: str) -> None:
-        super().__init__(Qt.Orientation.Horizontal, minimum=low, maximum=high)
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setRange(low, high)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 

@@ -25,7 +25,7 @@ class _Slot:
 
 
 class Frames:
-    """Nothing hidden or unchanged is drawn. When not all fits in a frame, figures take turns, the urgent ones oftener."""
+    """Nothing hidden or unchanged is drawn. If a frame has no time for all, they take turns by urgency."""
 
     def __init__(self, focus: Focus) -> None:
         self._focus = focus
@@ -41,7 +41,10 @@ class Frames:
             for slot in self._slots
             if slot.figure.isVisible()
             and slot.broken_for is not snapshot.experiment
-            and slot.shown != (scene := (snapshot, self._focus.version, slot.figure.visibleRegion().boundingRect()))
+            and (
+                slot.shown != (scene := (snapshot, self._focus.version, slot.figure.in_sight()))
+                or slot.figure.unfinished
+            )
         ]
         for slot, scene in sorted(stale, key=lambda entry: (entry[0].drawn_at - now) * entry[0].urgency):
             figure, waited = slot.figure, now - slot.drawn_at

@@ -20,7 +20,8 @@ class LessonBanner(QFrame):
         )
         close = button("", _("Hide the explanation."), "quiet", icon("close", theme.muted), self.hide)
         layout = row(
-            column(self.title, self.text, None, spacing=1), column(label(_("The trap"), "strong"), self.trap, None, spacing=1),
+            column(self.title, self.text, None, spacing=1),
+            column(label(_("The trap"), "strong"), self.trap, None, spacing=1),
             column(close, None), parent=self, spacing=18, margins=(12, 7, 6, 7),
         )  # fmt: skip
         layout.setStretch(0, 1)

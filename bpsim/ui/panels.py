@@ -3,7 +3,7 @@
 import functools
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSizePolicy, QSplitter
 
 from bpsim.figures.error_curve import ErrorCurve
 from bpsim.figures.focus import Focus
@@ -48,6 +48,7 @@ class Panels(QSplitter):
         self.shape, self.score = Readout("note"), Readout("note", right=True)
         scale = Key(theme, focus)
         scale.show_entries([Entry(Scale(_("weight") + f"  −{FULL_WEIGHT:g}"), f"+{FULL_WEIGHT:g}")])
+        scale.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         scale.setFixedWidth(scale.natural_width())
         self.cards = {
             "network": Card([heading(_("Network")), self.shape, scale], scrolling(self.builder)),
@@ -63,17 +64,25 @@ class Panels(QSplitter):
                 )
             )
         network, result, error, tabs = self.cards.values()
-        self._rows = [_split(QSplitter(), {network: 54, result: 46}), _split(QSplitter(), {error: 38, tabs: 62})]
+        self._rows = [_split(QSplitter(), {network: 52, result: 48}), _split(QSplitter(), {error: 38, tabs: 62})]
         _split(self, dict(zip(self._rows, (54, 46), strict=True)))
         self.enlarged: str | None = None
+        self.tabs.bar.currentChanged.connect(lambda: self.enlarged and self._show_cards())
 
     def enlarge(self, name: str | None) -> None:
         """Shows one panel alone, or all again."""
         self.enlarged = None if name == self.enlarged else name
-        for other, card in self.cards.items():
-            card.setVisible(self.enlarged in (None, other))
+        self._show_cards()
+
+    def _show_cards(self) -> None:
+        shown = set(self.cards) if self.enlarged is None else {self.enlarged}
+        if self.enlarged == "tabs" and self.tabs.current.needs_diagram:
+            shown.add("network")
+        for name, card in self.cards.items():
+            card.setVisible(name in shown)
         for index, part in enumerate(self._rows):
-            part.setVisible(self.enlarged in (None, *list(self.cards)[2 * index : 2 * index + 2]))
+            part.setVisible(not shown.isdisjoint(list(self.cards)[2 * index : 2 * index + 2]))
+        self.setSizes([4000, 6000] if self.enlarged else [5400, 4600])
 
     def draw(self, snapshot: Snapshot) -> None:
         self.frames.draw(snapshot)

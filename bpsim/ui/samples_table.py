@@ -105,7 +105,8 @@ class SamplesTable(Figure):
 
     def __init__(self, theme: Theme, focus: Focus) -> None:
         super().__init__(theme, focus)
-        self.model, self.view = SamplesModel(theme), QTableView(showGrid=False, alternatingRowColors=True)
+        self.model, self.view = SamplesModel(theme), QTableView(showGrid=False)
+        self.view.setAlternatingRowColors(True)
         self.view.setModel(self.model)
         self.view.setFont(theme.font(-1))
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)

@@ -48,14 +48,14 @@ class Sidebar(QScrollArea):
         )
         self.data_options = Fold(
             theme, _("Data options"), _("Size, noise, held-out rows and scaling."),
-            *fields("samples noise frequency bits classes data_seed validation test scale_inputs scale_targets"),
+            *fields("samples noise frequency bits classes data_seed"),
+            *fields("validation test scale_inputs scale_targets"),
         )  # fmt: skip
-        self._own_weights = label(
-            _("The starting weights were edited or stored, so they are not this seed's."), "caption", True
-        )
+        self._own_weights = label(_("These weights were edited or stored, not drawn from it."), "caption", True)
         self.more = Fold(
             theme, _("More settings"), _("Starting weights, loss, penalties and more ways to stop."),
-            4, heading(_("Starting weights")), *fields("seed"), self._own_weights, *fields("init init_range bias slope"),
+            4, heading(_("Starting weights")), *fields("seed"), self._own_weights,
+            *fields("init init_range bias slope"),
             8, heading(_("Updates")), *fields("shuffle reduction increase decrease ratio loss l1 l2"),
             8, heading(_("Error and stopping")), *fields("error running_error time_limit min_gradient patience"),
         )  # fmt: skip
@@ -71,7 +71,7 @@ class Sidebar(QScrollArea):
         self.setWidget(content)
 
     def follow(self, experiment: Experiment) -> None:
-        self.picker.buttons[experiment.data.dataset].setChecked(True)
+        self.picker.follow(experiment.data.dataset)
         self.new_rows.setVisible(experiment.data.is_random)
         self._own_weights.setVisible(experiment.departs_from_seed)
         for field in self.fields.values():

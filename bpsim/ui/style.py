@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor, QFontDatabase, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from bpsim.figures.theme import Theme
@@ -34,7 +34,7 @@ def icon(name: str, colour: str) -> QIcon:
 def apply_theme(application: QApplication, theme: Theme) -> None:
     application.setStyle("Fusion")
     application.setWindowIcon(QIcon(str(resource("icons", "bpsim.svg"))))
-    font = theme.font()
+    font = QFont(theme.font())
     if sys.platform == "linux" and font.defaultFamily().startswith(("DejaVu", "Sans")):
         font.setFamilies([family for family in _LINUX_FONTS if QFontDatabase.hasFamily(family)] or font.families())
     application.setFont(font)

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from bpsim.figures.error_surface import ErrorSurface
 from bpsim.figures.figure import Figure
 from bpsim.figures.focus import Focus
+from bpsim.figures.gradient_check import GradientCheck
 from bpsim.figures.layers import Layers
 from bpsim.figures.matrices import Matrices
 from bpsim.figures.sample_errors import SampleErrors
 from bpsim.figures.theme import Theme
+from bpsim.figures.weight_history import WeightHistory
 from bpsim.i18n import N_, _
 from bpsim.ui.frames import Frames
 from bpsim.ui.samples_table import SamplesTable
+from bpsim.ui.step_view import StepView
 from bpsim.ui.widgets import scrolling, tip
 
 
@@ -23,11 +27,18 @@ class Tab:
     make: Callable[[Theme, Focus], Figure]
     label: str
     help: str
+    needs_diagram: bool = False
 
 
 TABS = {
     "layers": Tab(Layers, N_("Layers"), N_("Each layer's decision lines, and the samples as that layer sees them.")),
     "weights": Tab(Matrices, N_("Weights"), N_("Each layer's matrix: a row per neuron, bias first.")),
+    "step": Tab(StepView, N_("Step"), N_("Take one sample through backpropagation, a layer at a time."), True),
+    "gradient": Tab(
+        GradientCheck, N_("Gradient"), N_("One weight's gradient: its numerical check and each sample's pull."), True
+    ),
+    "history": Tab(WeightHistory, N_("History"), N_("The weights over time, and the size of each layer's gradient.")),
+    "surface": Tab(ErrorSurface, N_("Surface"), N_("The error over two weights, with the path that they took."), True),
     "samples": Tab(SamplesTable, N_("Samples"), N_("Inputs, targets and outputs in their original units.")),
     "sample-error": Tab(SampleErrors, N_("Per sample"), N_("Each training sample's squared error.")),
 }
@@ -46,6 +57,10 @@ class Tabs:
             self.bar.addTab(_(tab.label))
             self.bar.setTabToolTip(index, tip(_(tab.help)))
         self.bar.currentChanged.connect(lambda index: self.show(list(TABS)[index]))
+
+    @property
+    def current(self) -> Tab:
+        return list(TABS.values())[self.bar.currentIndex()]
 
     def show(self, name: str) -> None:
         if name not in self.figures:

@@ -59,6 +59,7 @@ class Touching:
     def __init__(self, window: QWidget, focus: Focus, worker: Worker, actions: Actions, status: StatusLine) -> None:
         self._window, self._focus, self._worker, self._status = window, focus, worker, status
         focus.seek_asked.connect(lambda epoch: worker.send(Session.seek, epoch))
+        focus.step_asked.connect(lambda samples: worker.send(Session.move_by_sample, samples))
         focus.weights_asked.connect(lambda edits: worker.send(Session.edit, edits, gesture=frozenset(edits)))
         focus.editor_asked.connect(self.type_weight)
         focus.menu_asked.connect(lambda weight, point: self.menu_for(weight).popup(point))

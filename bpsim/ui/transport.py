@@ -108,7 +108,7 @@ class Transport(QFrame):
         epoch, sample = snapshot.position
         within = _("Epoch + {sample}/{rows}").format(sample=sample, rows=snapshot.problem.samples.train_rows)
         self.epoch_caption.setText(
-            within if sample and status.speed != FLAT_OUT or sample and not status.playing else _("Epoch")
+            within if (sample and status.speed != FLAT_OUT) or (sample and not status.playing) else _("Epoch")
         )
         self.epoch.setText(f"{epoch:,}" if epoch < 10**8 else f"{epoch / 1e6:,.0f} M")
         self.error_caption.setText(snapshot.experiment.training.error_label)

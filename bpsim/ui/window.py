@@ -11,6 +11,7 @@ from bpsim.errors import InputError
 from bpsim.figures.focus import Focus
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
+from bpsim.lab.background import Background
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.lessons import find_lesson
 from bpsim.ui.actions import Actions
@@ -20,6 +21,7 @@ from bpsim.ui.lesson_banner import LessonBanner
 from bpsim.ui.panels import Panels
 from bpsim.ui.sidebar import Sidebar
 from bpsim.ui.status_line import StatusLine
+from bpsim.ui.step_view import StepView
 from bpsim.ui.tabs import TABS
 from bpsim.ui.touching import Touching
 from bpsim.ui.transport import Transport
@@ -65,8 +67,18 @@ class Window(QMainWindow):
         titles = _("Enlarge the network"), _("Enlarge the result"), _("Enlarge the error curve"), _("Enlarge the tabs")
         for number, (name, title) in enumerate(zip(panels.cards, titles, strict=True), 5):
             add(menu, title, functools.partial(panels.enlarge, name), [f"F{number}"])
+        menu.addSeparator()
+        add(menu, _("Step view: next"), functools.partial(self._turn_step, 1), ["PgDown"])
+        add(menu, _("Step view: back"), functools.partial(self._turn_step, -1), ["PgUp"])
         for action in self.commands.lessons_menu.actions():
             action.triggered.connect(self._forget_subject)
+
+    def _turn_step(self, direction: int) -> None:
+        view = self.panels.tabs.figures.get("step")
+        if isinstance(view, StepView) and view.isVisible():
+            view.turn(direction)
+        else:
+            self.panels.tabs.show("step")
 
     def _forget_subject(self) -> None:
         """Opening the open lesson again brings its explanation back."""
@@ -100,10 +112,10 @@ class Window(QMainWindow):
         self.panels.draw(snapshot)
 
     def _introduce(self, experiment: Experiment) -> None:
-        if (subject := (experiment.lesson, experiment.data.dataset)) == self._subject:
+        if (subject := (experiment.lesson, experiment.data.title)) == self._subject:
             return
         lesson = find_lesson(experiment.lesson) if experiment.lesson else None
-        self.setWindowTitle(f"{_(lesson.title) if lesson else self.sidebar.picker.buttons[subject[1]].text()} – bpsim")
+        self.setWindowTitle(f"{_(lesson.title) if lesson else experiment.data.title} – bpsim")
         self.banner.show_lesson(lesson)
         self.focus.set(pinned=None, weight=None, probe=None)
         if lesson and lesson.view:
@@ -115,4 +127,5 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self._timer.stop()
         self.worker.close()
+        Background.stop_all()
         super().closeEvent(event)

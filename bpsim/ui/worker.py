@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from bpsim.engine.trainer import Position
 from bpsim.errors import InputError
 from bpsim.lab.session import Session
 from bpsim.lab.snapshot import Snapshot
@@ -34,8 +35,8 @@ class Worker:
         self.problems: queue.SimpleQueue[Exception] = queue.SimpleQueue()
         """InputErrors for the status line, and anything else as a fault."""
         self._sent = self._done = 0
-        self._status = Status(session.snapshot())
-        self._wanted, self._next_publication, self._closing = True, 0.0, False
+        self.status = Status(session.snapshot())
+        self._next_publication, self._closing = 0.0, False
         self._threads = [
             threading.Thread(target=job, name=f"bpsim{job.__name__}", daemon=True) for job in (self._work, self._load)
         ]
@@ -48,11 +49,6 @@ class Worker:
         """Asks for `command(session, ...)`. For the window's thread only."""
         self._sent += 1
         self._commands.put((command, arguments, keywords, 1))
-
-    @property
-    def status(self) -> Status:
-        self._wanted = True
-        return self._status
 
     def is_current(self, status: Status) -> bool:
         """Whether it reflects every command. Controls that followed an older one would jump back under the hand."""
@@ -81,11 +77,11 @@ class Worker:
             now = time.perf_counter()
             try:
                 behind = session.advance(now - last if was_busy else 0)
-                if obeyed or not session.busy or (self._wanted and now >= self._next_publication):
+                if obeyed or not session.busy or now >= self._next_publication:
                     self._publish(obeyed or not session.busy)
             except Exception as error:
                 session.pause()
-                behind, self._status = False, replace(self._status, playing=False, commands_done=self._done)
+                behind, self.status = False, replace(self.status, playing=False, commands_done=self._done)
                 self.problems.put(error)
             last = now
 
@@ -111,19 +107,17 @@ class Worker:
         return True
 
     def _publish(self, always: bool) -> None:
-        session, started = self._session, time.perf_counter()
-        if (
-            not always
-            and session.run
-            and (not session.run.trainer.settled or session.run.position == self._status.snapshot.position)
-        ):
-            return
+        session = self._session
+        if run := session.run:
+            run.advance_slice(Position(run.position.epoch))  # a short measurement is worth waiting for
+            if not always and (not run.trainer.settled or run.position == self.status.snapshot.position):
+                return
+        started = time.thread_time()
         snapshot = session.snapshot()
         if snapshot.ready and len(snapshot.problem.dataset) * snapshot.network.weight_count > _COSTLY_SCORES:
             snapshot.scores  # noqa: B018  # worked out here, so that the window need not wait for them
         history, pace = session.history, session.pace
-        self._wanted = False
-        self._status = Status(
+        self.status = Status(
             snapshot, session.playing, pace.chosen, pace.rate, bool(history.past), bool(history.undone), self._done
         )
-        self._next_publication = started + 6 * (time.perf_counter() - started)
+        self._next_publication = time.perf_counter() + 5 * (time.thread_time() - started)

@@ -7,7 +7,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import bpsim
-from tests.engine.cases import HIDDEN, ROWS, WIDTHS, problem, trainer_for
+from bpsim.engine.inspection import Inspection
+from bpsim.engine.samples import Samples
+from bpsim.engine.training import Training
+from tests.engine.cases import HIDDEN, ROWS, WIDTHS, problem
 from tests.oracle import Oracle, flat, phi
 
 SETTINGS = {
@@ -72,7 +75,8 @@ def test_gradient_equals_finite_differences(hidden, output, loss):
         oracle = Oracle(network, loss=loss, **extra)
         w, nudges = oracle.start, 1e-6 * np.eye(network.weight_count)
         slopes = [(oracle.objective(w - h, *data) - oracle.objective(w + h, *data)) / 2e-6 for h in nudges]
-        assert_allclose(flat(trainer_for(network, *data, loss=loss, **extra).gradient()), slopes, atol=1e-7)
+        found = Inspection(network, Samples(*data), Training(loss=loss, **extra))
+        assert_allclose(flat(found.gradient), slopes, atol=1e-7)
 
 
 def test_every_layers_outputs():
@@ -80,7 +84,6 @@ def test_every_layers_outputs():
         network, inputs, _ = problem([3, width, 9, width], ["logsig", "relu", "tansig"], rows, seed, seed % 2 == 0)
         expected = Oracle(network).signals(flat(network.weights), inputs)
         assert_allclose(flat(network.layer_outputs(inputs)), flat(expected[1:]), atol=1e-13)
-        assert_allclose(network.from_layer(1).predict(expected[1]), expected[-1], atol=1e-13)
 
 
 @pytest.mark.parametrize(("name", "slope"), [*product(HIDDEN, [1]), ("logsig", 0.001), ("logsig", 1000)])

@@ -1,8 +1,8 @@
 """The mathematics, compiled by numba. Importing this loads the kernels from the cache, or compiles them."""
 
 from bpsim.engine.compilation import mark_compiled
-from bpsim.engine.kernels.entry import advance, propagate
+from bpsim.engine.kernels.entry import activate, advance, propagate, survey
 
 mark_compiled()
 
-__all__ = ["advance", "propagate"]
+__all__ = ["activate", "advance", "propagate", "survey"]

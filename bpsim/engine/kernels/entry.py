@@ -1,10 +1,13 @@
 """The kernels that Python calls. Each takes the address of a job record."""
 
+from bpsim.engine.kernels.activations import phi, phi_prime
 from bpsim.engine.kernels.compiler import entry_point
-from bpsim.engine.kernels.epochs import train
+from bpsim.engine.kernels.epochs import shown_error, summed_loss, train
+from bpsim.engine.kernels.lanes import load, store
 from bpsim.engine.kernels.memory import job_at
 from bpsim.engine.kernels.passes import forward, layer_of
-from bpsim.engine.layout import BLOCK
+from bpsim.engine.kernels.samples import note_losses
+from bpsim.engine.layout import BLOCK, LANES
 
 
 @entry_point
@@ -23,3 +26,26 @@ def propagate(address: int) -> None:
             layer = layer_of(job, index)
             if layer.keep:
                 layer.outputs = layer.outputs + count * layer.stride
+
+
+@entry_point
+def activate(address: int, count: int) -> None:
+    """φ and φ′ of the first layer's `count` sums, into its outputs and its deltas."""
+    layer = layer_of(job_at(address), 0)
+    for k in range(0, count, LANES):
+        output = phi(layer.phi, layer.slope, load(layer.sums, k))
+        store(layer.outputs, k, output)
+        store(layer.deltas, k, phi_prime(layer.phi, layer.slope, output))
+
+
+@entry_point
+def survey(address: int, index: int, count: int) -> None:
+    """Replaces each of the first `count` numbers in the log by the training error with that as weight `index`."""
+    job = job_at(address)
+    rows, fan_in, size = job.train_rows, layer_of(job, 0).fan_in, layer_of(job, job.depth - 1).size
+    for point in range(count):
+        job.weights[index] = job.log[point]
+        for start in range(0, rows, BLOCK):
+            forward(job, job.inputs + start * fan_in, min(BLOCK, rows - start))
+            note_losses(job, start, min(BLOCK, rows - start), False, job.targets + start * size, job.measured)
+        job.log[point] = shown_error(job, summed_loss(job, job.measured, 0, rows), rows)

@@ -35,12 +35,12 @@ def give_up(job: Job, reason: int) -> None:
 
 
 @inline
-def _loss(job: Job, losses: Pointer, start: int, count: int) -> float:
+def summed_loss(job: Job, losses: Pointer, start: int, count: int) -> float:
     return add_up(losses + (start + (job.rows if job.cross_entropy else 0)), count)
 
 
 @inline
-def _shown(job: Job, loss: float, count: int) -> float:
+def shown_error(job: Job, loss: float, count: int) -> float:
     error = loss * job.error_scale / (max(count, 1) if job.error_per_row else 1)
     return error if error < LARGEST_ERROR else LARGEST_ERROR
 
@@ -134,7 +134,7 @@ def _keeps_step(job: Job, objective: float) -> bool:
 @kernel
 def _count_epoch(job: Job) -> None:
     if job.running_error:
-        job.error = _shown(job, _loss(job, job.presented, 0, job.train_rows), job.train_rows)
+        job.error = shown_error(job, summed_loss(job, job.presented, 0, job.train_rows), job.train_rows)
     job.epoch += 1
     line = job.log + job.logged * _LOG_WIDTH
     line[0], line[1], line[2], line[3] = job.error, job.validation_error, job.test_error, job.rate
@@ -154,18 +154,18 @@ def conclude(job: Job) -> None:
     """Ends a measurement, and with it the epoch unless this was a refresh."""
     rows, held = job.train_rows, job.validation_rows
     refreshing = job.phase == Phase.REFRESHING
-    loss = _loss(job, job.measured if refreshing or _needs_true_error(job) else job.presented, 0, rows)
+    loss = summed_loss(job, job.measured if refreshing or _needs_true_error(job) else job.presented, 0, rows)
     objective = loss * (1.0 if job.cross_entropy else 0.5) / (rows if job.mean else 1)
     if job.l1 > 0 or job.l2 > 0:
         objective += penalty(job)
     if not refreshing and not _keeps_step(job, objective if weights_below(job, LARGEST_WEIGHT) else math.inf):
         return
 
-    job.phase, job.objective, job.error = Phase.PRESENTING.value, objective, _shown(job, loss, rows)
+    job.phase, job.objective, job.error = Phase.PRESENTING.value, objective, shown_error(job, loss, rows)
     if job.rows > rows:
-        job.validation_error = _shown(job, _loss(job, job.measured, rows, held), held)
-        job.test_error = _shown(
-            job, _loss(job, job.measured, rows + held, job.rows - rows - held), job.rows - rows - held
+        job.validation_error = shown_error(job, summed_loss(job, job.measured, rows, held), held)
+        job.test_error = shown_error(
+            job, summed_loss(job, job.measured, rows + held, job.rows - rows - held), job.rows - rows - held
         )
     if job.measure_gradient:
         finish_gradient(job, rows)

@@ -43,11 +43,23 @@ def shuffle(job: Job) -> None:
     job.shuffled_epoch = job.epoch
 
 
+@inline
+def note_losses(job: Job, start: int, count: int, shuffled: bool, targets: Pointer, losses: Pointer) -> None:
+    last = layer_of(job, job.depth - 1)
+    size, outputs = last.size, last.outputs
+    squared_errors(job.block_losses if shuffled else losses + start, outputs, targets, count, size)
+    for sample in range(count if shuffled or job.cross_entropy else 0):
+        row = int(job.order[start + sample]) if shuffled else start + sample
+        if shuffled:
+            losses[row] = job.block_losses[sample]
+        if job.cross_entropy:
+            losses[job.rows + row] = cross_entropy(outputs + sample * size, targets + sample * size, size, last.phi)
+
+
 @kernel
 def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer, learn: bool) -> None:
     """Notes each sample's loss and, if `learn`, adds the block to the gradient."""
-    last, fan_in = layer_of(job, job.depth - 1), layer_of(job, 0).fan_in
-    size, outputs = last.size, last.outputs
+    fan_in, size = layer_of(job, 0).fan_in, layer_of(job, job.depth - 1).size
     inputs, targets = job.inputs + start * fan_in, job.targets + start * size
     if shuffled:
         inputs, targets = job.block_inputs, job.block_targets
@@ -57,13 +69,7 @@ def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer,
             copy(targets + sample * size, job.targets + row * size, size)
 
     forward(job, inputs, count)
-    squared_errors(job.block_losses if shuffled else losses + start, outputs, targets, count, size)
-    for sample in range(count if shuffled or job.cross_entropy else 0):
-        row = int(job.order[start + sample]) if shuffled else start + sample
-        if shuffled:
-            losses[row] = job.block_losses[sample]
-        if job.cross_entropy:
-            losses[job.rows + row] = cross_entropy(outputs + sample * size, targets + sample * size, size, last.phi)
+    note_losses(job, start, count, shuffled, targets, losses)
     if not learn:
         return
 

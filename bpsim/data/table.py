@@ -1,0 +1,137 @@
+"""The user's own data: columns with a kind and a role, and their encoding as numbers for a network."""
+
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bpsim.data.dataset import Dataset
+from bpsim.errors import InputError
+from bpsim.i18n import N_, _
+
+MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_000_000, 2000, 20_000_000
+LARGEST_NUMBER = 1e100
+
+KINDS = {"number": N_("number"), "category": N_("category")}
+ROLES = {"input": N_("input"), "target": N_("target"), "ignore": N_("ignore")}
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    kind: str
+    role: str
+    values: np.ndarray
+    """float64: the numbers, or for a category its place in `categories`. NaN where a value is missing."""
+    categories: tuple[str, ...] = ()
+
+    @property
+    def encoded_names(self) -> tuple[str, ...]:
+        """Two categories make one column of 0 and 1. More make a column each."""
+        if self.kind == "number":
+            return (self.name,)
+        return tuple(
+            f"{self.name} = {each}" for each in (self.categories[-1:] if len(self.categories) <= 2 else self.categories)
+        )
+
+    def encode(self, values: np.ndarray) -> np.ndarray:
+        if self.kind == "number" or len(self.categories) <= 2:
+            return values.reshape(-1, 1)
+        return (values[:, None] == np.arange(len(self.categories))).astype(float)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    columns: tuple[Column, ...]
+    named: bool = True
+    """Whether the columns' names came with the data."""
+    view: tuple[tuple[float, float], ...] | None = None
+    """The range to show of each input, for data that is being painted."""
+
+    @classmethod
+    def from_dataset(cls, name: str, dataset: Dataset) -> Self:
+        columns = [
+            Column(each, "number", "input", values)
+            for each, values in zip(dataset.input_names, dataset.inputs.T, strict=True)
+        ]
+        if (labels := dataset.labels) is not None:
+            title = dataset.target_names[0] if len(dataset.target_names) == 1 else _("class")
+            columns.append(Column(title, "category", "target", labels.astype(float), dataset.classes))
+        else:
+            columns += [
+                Column(each, "number", "target", values)
+                for each, values in zip(dataset.target_names, dataset.targets.T, strict=True)
+            ]
+        return cls(name, tuple(columns))
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].values) if self.columns else 0
+
+    def with_role(self, role: str) -> list[Column]:
+        return [column for column in self.columns if column.role == role]
+
+    @functools.cached_property
+    def complete(self) -> np.ndarray:
+        """True for each row that has all its inputs and targets."""
+        whole = np.ones(self.rows, bool)
+        for column in self.columns:
+            if column.role != "ignore":
+                whole &= ~np.isnan(column.values)
+        return whole
+
+    @property
+    def incomplete(self) -> int:
+        return self.rows - int(self.complete.sum())
+
+    def check(self) -> None:
+        """Refuses a table that cannot be trained on, before any memory is spent on encoding it."""
+        inputs, targets = self.with_role("input"), self.with_role("target")
+        if not inputs or not targets:
+            raise InputError(_("The data needs at least one input column and one target column."))
+        if len(targets) > 1 and (odd := next((column for column in targets if column.kind != "number"), None)):
+            raise InputError(_("{name!r} is a category, so it must be the only target.").format(name=odd.name))
+        if len(targets[0].categories) == 1:
+            raise InputError(
+                _("The target {name!r} has only one category, so there is nothing to learn.").format(
+                    name=targets[0].name
+                )
+            )
+        if not self.complete.any():
+            raise InputError(_("No row has a value in every input and target column."))
+        widths = [len(column.categories) if len(column.categories) > 2 else 1 for column in inputs + targets]
+        if sum(widths[: len(inputs)]) > MOST_COLUMNS or sum(widths) * self.rows > MOST_CELLS:
+            message = _(
+                "With its categories encoded, the data has {columns:,} columns and {cells:,} cells, past the limit of "
+                "{most_columns:,} columns or {most_cells:,} cells. The widest column is {name!r}."
+            )
+            widest = (inputs + targets)[int(np.argmax(widths))].name
+            counts = {"columns": sum(widths), "cells": sum(widths) * self.rows}
+            raise InputError(message.format(most_columns=MOST_COLUMNS, most_cells=MOST_CELLS, name=widest, **counts))
+        for column in inputs + targets:
+            if np.nanmax(np.abs(column.values)) >= LARGEST_NUMBER:
+                raise InputError(
+                    _("{name!r} has a value beyond ±{limit:g}.").format(name=column.name, limit=LARGEST_NUMBER)
+                )
+
+    def encode_inputs(self, values: Sequence[np.ndarray]) -> np.ndarray:
+        """The dataset's inputs for an array of `Column.values` for each input column."""
+        return np.hstack([column.encode(each) for column, each in zip(self.with_role("input"), values, strict=True)])
+
+    @functools.cached_property
+    def dataset(self) -> Dataset:
+        """The complete rows."""
+        self.check()
+        inputs, targets = self.with_role("input"), self.with_role("target")
+        x = self.encode_inputs([column.values[self.complete] for column in inputs])
+        y = np.hstack([column.encode(column.values[self.complete]) for column in targets])
+        names, classes = tuple(column.name for column in targets), targets[0].categories
+        if len(classes) > 2:
+            names = classes
+        elif len(targets) > 1 and np.isin(y, (0, 1)).all() and (y.sum(axis=1) == 1).all():
+            classes = names
+        input_names = tuple(name for column in inputs for name in column.encoded_names)
+        return Dataset(x, y, input_names, names, classes, view=self.view)

@@ -1,0 +1,69 @@
+"""The kernels' own numbers for a network as it stands: signals, deltas, gradients and errors."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bpsim.engine.layout import BLOCK
+from bpsim.engine.network import Network
+from bpsim.engine.samples import Samples
+from bpsim.engine.trainer import Trainer
+from bpsim.engine.training import Training
+from bpsim.engine.workspace import Workspace
+
+
+class Inspection:
+    """One pass of the training rows, forwards and backwards, that changes no weight."""
+
+    def __init__(self, network: Network, samples: Samples, training: Training) -> None:
+        plain = replace(training, method="gd", batch_size=None, running_error=False, patience=None, min_gradient=None)
+        self._space = Trainer(network, samples, plain, strict=False).space
+        self._rows = samples.train_rows
+
+    @property
+    def loss(self) -> float:
+        """What training makes small: ½Σe² or cross-entropy, reduced over the rows, with any penalties."""
+        return float(self._space.job["objective"])
+
+    @property
+    def gradient(self) -> list[np.ndarray]:
+        """G, which is minus the slope of `loss`."""
+        return self._space.read("gradient")
+
+    def signals(self, name: str) -> list[np.ndarray]:
+        """Each layer's "sums", "outputs" or "deltas", a row per sample. The samples must fit in one `BLOCK`."""
+        return [layer[name][: self._rows].copy() for layer in self._space.signals]
+
+    def errors_along(self, index: int, values: np.ndarray) -> np.ndarray:
+        """The training error with each of `values` as one weight, which `weight_indices` locates."""
+        from bpsim.engine.kernels import survey
+
+        errors = self._space.provide("log", len(values))
+        errors[:] = values
+        survey(self._space.address, index, len(values))
+        return errors
+
+    def set_weight(self, index: int, value: float) -> None:
+        self._space.arrays["weights"][index] = value
+
+
+def weight_indices(network: Network) -> list[np.ndarray]:
+    """Where each weight is in the arrays of a `State`, in matrices shaped like the network's."""
+    space = network.workspace()
+    return space.matrices(np.arange(space.length))
+
+
+def activation_curve(name: str, slope: float, sums: Sequence[float] | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """φ(v) and φ′(v), for any activation that works on each neuron alone."""
+    from bpsim.engine.kernels import activate
+
+    space = Workspace((1, 1), (name,), False, slope)
+    buffers, pieces = space.signals[0], []
+    for start in range(0, len(sums), BLOCK):
+        part = sums[start : start + BLOCK]
+        buffers["sums"][: len(part), 0] = part
+        activate(space.address, len(part))
+        pieces.append(np.hstack([buffers["outputs"], buffers["deltas"]])[: len(part)])
+    outputs, slopes = np.vstack(pieces).T
+    return outputs, slopes

@@ -1,0 +1,98 @@
+"""One weight's gradient: each sample's pull on it, and the check by finite differences."""
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout
+
+from bpsim.figures.axes import round_up
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus
+from bpsim.figures.key import Entry, Key
+from bpsim.figures.plot import Plot
+from bpsim.figures.sheet import Line, Sheet
+from bpsim.figures.step_text import symbol
+from bpsim.figures.theme import Theme, pen
+from bpsim.figures.typesetting import number, result
+from bpsim.i18n import _
+from bpsim.lab.background import Background
+from bpsim.lab.editing import Weight
+from bpsim.lab.pulls import Pulls, find_pulls
+from bpsim.lab.snapshot import Snapshot
+
+
+def _many_digits(value: float) -> str:
+    return f"{value:.10f}" if 1e-3 < value < 1e5 else number(value)
+
+
+def check_lines(found: Pulls, chosen: bool) -> list[Line]:
+    layer, neuron, source = found.weight
+    name, count = symbol("w", layer, neuron + 1, source), len(found.pulls)
+    signal = "1" if not source else symbol("o", layer - 1, source) if layer else symbol("x", None, source)
+    terms = " ".join(f"{'−' if pull < 0 else '+'} {number(abs(pull))}" for pull in found.pulls[1:])
+    working = f"{number(found.pulls[0])} {terms} = " if 1 < count <= 8 else ""
+    difference = f"({_many_digits(found.below)} − {_many_digits(found.above)}) / {number(2 * found.nudge)}"
+    lines = [
+        Line("rule", f"G = −∂E/∂{name} = Σ {symbol('δ', layer, neuron + 1)} · {signal}"),
+        Line("numbers", f"G = {working}{result(found.gradient)}"),
+        Line("rule", f"G ≈ [E(w − h) − E(w + h)] / 2h,  h = {number(found.nudge)}"),
+        Line("numbers", f"G ≈ {difference} = {result(found.by_differences)}"),
+    ]
+    remarks = [_("E is the loss summed over all training samples.")]
+    with np.errstate(all="ignore"):
+        total = float(np.abs(found.pulls).sum())
+    if count == found.rows > 1 and 0 < total < math.inf:
+        remarks.append(_("Their pulls cancel by {share:.1%}.").format(share=max(0, 1 - abs(found.gradient) / total)))
+    remarks += [] if chosen else [_("Click any weight to check it.")]
+    return [*lines, Line("remark", " ".join(remarks))]
+
+
+class GradientCheck(Figure):
+    def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
+        super().__init__(theme, focus)
+        self.sheet, self.plot, self.key = Sheet(theme, self.focus), Plot(theme, whole_x=True), Key(theme, self.focus)
+        self.plot.name_axes(_("Training sample"), _("Pull"))
+        self.bars: list[Any] = [
+            self.plot.add(pg.BarGraphItem(x=[1], height=[0], width=0.7, brush=colour, pen=pg.mkPen(None)))
+            for colour in (theme.positive, theme.negative)
+        ]
+        mean = pen(theme.text, 1.6)
+        self.mean = self.plot.add_curve(mean, 1)
+        self.key.show_entries(
+            [Entry(pen(theme.positive, 6), _("up")), Entry(pen(theme.negative, 6), _("down")), Entry(mean, _("mean"))]
+        )
+        holder, right, layout = QScrollArea(widgetResizable=True), QVBoxLayout(), QHBoxLayout(self)
+        holder.setFrameShape(QFrame.Shape.NoFrame)
+        holder.setWidget(self.sheet)
+        right.addWidget(self.key)
+        right.addWidget(self.plot)
+        layout.setContentsMargins(0, 3, 0, 0)
+        layout.addWidget(holder, 3)
+        layout.addLayout(right, 2)
+        self.work: Background[Pulls] = Background()
+        self._shown: Pulls | None = None
+
+    def draw(self, snapshot: Snapshot) -> None:
+        if not snapshot.ready:
+            return
+        neuron, training = self.focus.pinned or (0, 0), snapshot.experiment.training
+        weight = self.focus.weight or Weight(neuron[0], neuron[1], 1)
+        job = functools.partial(find_pulls, snapshot.network, snapshot.problem.samples, training, weight)
+        self.unfinished = not self.work.ask((snapshot, weight), job, resting=self.focus.moving)
+        if (found := self.work.result) is None or found is self._shown:
+            return
+        self._shown = found
+        self.sheet.show_lines(check_lines(found, self.focus.weight is not None))
+        self.sheet.present(snapshot)
+        pulls, x = np.clip(found.pulls, -1e100, 1e100), np.arange(1, len(found.pulls) + 1)
+        largest, reach = max(np.abs(pulls).max(), 1e-30), self.plot.y_range[1] if self.plot.y_range else 0
+        reach = reach if reach / 6 < largest <= reach else round_up(1.05 * largest)
+        self.plot.show_range((0.3, len(x) + 0.7), (-reach, reach))
+        self.bars[0].setOpts(x=x, height=np.maximum(pulls, 0))
+        self.bars[1].setOpts(x=x, height=np.minimum(pulls, 0))
+        self.mean.setData(
+            np.array([0, len(x) + 1]), self.plot.within_reach(np.nan_to_num([found.gradient / found.rows] * 2))
+        )

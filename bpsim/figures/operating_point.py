@@ -1,0 +1,54 @@
+"""A layer's φ and φ′, with each neuron at the point where it is working."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from bpsim.engine.inspection import activation_curve
+from bpsim.figures.axes import padded, round_up
+from bpsim.figures.focus import Focus, Neuron
+from bpsim.figures.items import Overlay
+from bpsim.figures.key import Entry, Key, paint_badge
+from bpsim.figures.plot import Plot
+from bpsim.figures.theme import Theme, pen
+from bpsim.lab.step import Step
+
+
+class OperatingPoint(QWidget):
+    def __init__(self, theme: Theme, focus: Focus) -> None:
+        super().__init__()
+        self.theme, self.focus = theme, focus
+        self.plot, key = Plot(theme), Key(theme, focus)
+        self.plot.name_axes("v", "φ, φ′")
+        pens = pen(theme.text, 1.8), pen(theme.muted, 1.4, Qt.PenStyle.DashLine)
+        key.show_entries([Entry(pens[0], "φ(v)"), Entry(pens[1], "φ′(v)")])
+        self.curves = [self.plot.add_curve(style) for style in pens]
+        self._marks = self.plot.add(Overlay(self._paint_points), 5)
+        self._points: dict[Neuron, tuple[float, float, float]] = {}
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(key)
+        layout.addWidget(self.plot)
+
+    def show_layer(self, step: Step, layer: int, neurons: list[Neuron]) -> None:
+        table = np.clip(np.nan_to_num([step.sums[layer], step.outputs[layer], step.slopes[layer]]), -1e12, 1e12)
+        self._points = {neuron: tuple(table[:, neuron.number]) for neuron in neurons}
+        reach = round_up(max(4.0, 1.15 * max(abs(point[0]) for point in self._points.values())), (1, 2, 4, 6, 10))
+        sums = np.linspace(-reach, reach, 127)
+        values = activation_curve(step.network.activations[layer], step.network.slope, sums)
+        self.plot.show_range((-reach, reach), padded(np.array(values), 0.12))
+        for curve, heights in zip(self.curves, values, strict=True):
+            curve.setData(sums, heights)
+        self._marks.update()
+
+    def _paint_points(self, painter: QPainter, to_pixels: QTransform) -> None:
+        for neuron in sorted(self._points, key=lambda neuron: neuron == self.focus.neuron):
+            v, output, slope = self._points[neuron]
+            on_phi, on_prime = (to_pixels.map(QPointF(v, height)) for height in (output, slope))
+            painter.setPen(pen(self.theme.faint))
+            painter.drawLine(on_phi, on_prime)
+            painter.setBrush(QColor(self.theme.muted))
+            painter.drawEllipse(on_prime, 3, 3)
+            paint_badge(painter, self.theme, on_phi, neuron.number, neuron == self.focus.neuron)

@@ -1,0 +1,128 @@
+"""Frames a second while training flat out, counted as real paints that show new weights.
+
+xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window [part of a scene's name]
+"""
+
+import os
+import sys
+import time
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
+
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.pace import FLAT_OUT
+from bpsim.lab.run import Run
+from bpsim.lab.session import Session
+from bpsim.ui.application import open_window, share_the_interpreter
+from bpsim.ui.engine_loader import EngineLoader
+from bpsim.ui.tabs import TABS
+from bpsim.ui.worker import Worker
+from tests.benchmarks.timing import print_row
+
+ENDLESS = {"goal": 0, "epochs": 10**12}
+SCENES = {
+    "`xor`": ({"dataset": "xor"}, "layers"),
+    "`sine`": ({"dataset": "sine"}, "layers"),
+    "`three-to-two`": ({"dataset": "three-to-two"}, "weights"),
+    "`spirals` 2-8-8-1": ({"dataset": "spirals"}, "layers"),
+    "`spirals`, six layers of 8": ({"dataset": "spirals", "hidden": [8] * 6}, "layers"),
+    "`digits` 64-128-10": ({"dataset": "digits", "hidden": [128]}, "weights"),
+} | {f"`spirals`, {tab.label} tab": ({"dataset": "spirals"}, name) for name, tab in TABS.items() if name != "layers"}
+
+
+def wait(seconds):
+    loop = QEventLoop()
+    QTimer.singleShot(round(seconds * 1000), loop.quit)
+    loop.exec()
+
+
+def wait_until(condition):
+    while not condition():
+        wait(0.001)
+
+
+def started_window(**choice):
+    window = open_window(Worker(Session(Experiment.create(**choice)), EngineLoader()))
+    window.setGeometry(0, 0, 1920, 1080)
+    share_the_interpreter(window)
+    wait_until(lambda: window.status.snapshot.ready)
+    return window
+
+
+class PaintCounter(QObject):
+    """Notes when the window is painted with a snapshot that a figure has not shown before."""
+
+    def __init__(self, window, figures):
+        super().__init__()
+        self.figures, self.shown = figures, [None] * len(figures)
+        self.paints, self.frames = [0] * len(figures), 0
+        window.installEventFilter(self)
+
+    def eventFilter(self, _window, event):
+        if event.type() == QEvent.Type.UpdateRequest:
+            fresh = [index for index, figure in enumerate(self.figures) if figure.snapshot is not self.shown[index]]
+            self.frames += bool(fresh)
+            for index in fresh:
+                self.shown[index] = self.figures[index].snapshot
+                self.paints[index] += 1
+        return False
+
+
+def headless_speed(experiment, seconds=1.0):
+    run, started = Run(experiment), time.perf_counter()
+    while time.perf_counter() - started < seconds:
+        run.advance()
+    first, started = run.position.epoch, time.perf_counter()
+    while time.perf_counter() - started < seconds:
+        run.advance()
+    return (run.position.epoch - first) / (time.perf_counter() - started)
+
+
+def slowest_answer(window):
+    """From asking for another eta until the window holds a snapshot with it."""
+    delays = []
+    for step in range(1, 21):
+        eta, started = 0.001 + step * 1e-5, time.perf_counter()
+        window.worker.send(Session.change, "eta", eta=eta)
+        wait_until(lambda eta=eta: window.status.snapshot.experiment.training.eta == eta)
+        delays.append(time.perf_counter() - started)
+        wait(0.023)
+    return max(delays)
+
+
+def measure(window, choice, tab, seconds=4.0):
+    experiment, send, panels = Experiment.create(**choice, **ENDLESS), window.worker.send, window.panels
+    alone = headless_speed(experiment)
+    send(Session.load, dataset=choice["dataset"])
+    send(Session.begin, experiment)
+    wait(0.2)
+    panels.tabs.show(tab)
+    send(Session.set_speed, FLAT_OUT)
+    send(Session.play)
+    wait(1.5)
+    counter = PaintCounter(window, [panels.result, panels.builder, panels.error_curve, panels.tabs.figures[tab]])
+    first, started = window.status.snapshot.position.epoch, time.perf_counter()
+    wait(seconds)
+    taken, epochs = time.perf_counter() - started, window.status.snapshot.position.epoch - first
+    window.removeEventFilter(counter)
+    assert window.status.playing
+    answer = slowest_answer(window)
+    send(Session.pause)
+    wait(0.2)
+    rates = [count / taken for count in (counter.frames, *counter.paints)]
+    return *rates, f"{epochs / taken / alone:.0%}", f"{1000 * answer:.0f} ms"
+
+
+def main():
+    window = started_window()
+    print_row("Scene", "Frames/s", "Result", "Diagram", "Error", "Tab", "Training", "Slowest answer", header=True)
+    for name, scene in SCENES.items():
+        if all(word in name for word in sys.argv[1:]):
+            print_row(name, *measure(window, *scene))
+    window.close()
+
+
+if __name__ == "__main__":
+    main()
