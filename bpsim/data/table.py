@@ -57,7 +57,8 @@ class Table:
             Column(each, "number", "input", values)
             for each, values in zip(dataset.input_names, dataset.inputs.T, strict=True)
         ]
-        if (labels := dataset.labels) is not None:
+        # Two classes as a category would make one output, so two outputs stay two columns.
+        if (labels := dataset.labels) is not None and dataset.targets.shape[1] != 2:
             title = dataset.target_names[0] if len(dataset.target_names) == 1 else _("class")
             columns.append(Column(title, "category", "target", labels.astype(float), dataset.classes))
         else:

@@ -32,6 +32,7 @@ class Session:
         """The weights have been trained since they were drawn, if only in an earlier shape of the network."""
         self.pace, self.history = Pace(), History()
         self._stepping_to: Position | None = None
+        self._waiting: Record | None = None  # a project that was opened before the engine loaded
 
     @property
     def experiment(self) -> Experiment:
@@ -53,8 +54,13 @@ class Session:
             return Snapshot.waiting(self.experiment)
         return Snapshot.of(self.run, self.earlier, self.future, keep_record=not self.busy)
 
+    def moment(self) -> Moment:
+        record = self.run.record() if self.run else self._waiting
+        return Moment(self.experiment, record, self.earlier, self.future)
+
     def engine_loaded(self) -> None:
-        self.run = Run(self._experiment)
+        self.run = Run.resumed(self._waiting) if self._waiting else Run(self._experiment)
+        self._waiting = None
         if self.playing:
             self.play()
 
@@ -144,6 +150,11 @@ class Session:
         self.earlier, self.trained = (), False
         self.pause()
 
+    def open(self, moment: Moment) -> None:
+        """Takes up saved work."""
+        self._remember()
+        self._restore(moment)
+
     def change(self, gesture: Any = None, **settings: Any) -> None:
         """Training settings apply from where the run is. Any others start it again."""
         old = self.experiment
@@ -186,19 +197,16 @@ class Session:
         network = self.network
         self.edit({weight: weight_value(network, weight) for weight in weights if has_weight(network, weight)}, frozen)
 
-    def begin(self, experiment: Experiment, gesture: Any = None) -> None:
+    def begin(self, experiment: Experiment, gesture: Any = None, same_pace: bool = False) -> None:
         """Starts a new run. The last one stays for comparison."""
         run = Run(experiment) if self.run else None
         self._remember(gesture)
         if self.run and (self.future or self.run.position > Position(0)):
             self._keep(self.future or self.run.record())
-        self._experiment, self.run, self.future, self._stepping_to, self.pace.natural = (
-            experiment,
-            run,
-            None,
-            None,
-            None,
-        )
+        self._experiment, self.run = experiment, run
+        self.future = self._stepping_to = self._waiting = None
+        if not same_pace:
+            self.pace.natural = None
         if self.playing and run:
             self.pace.start(run)
 
@@ -208,11 +216,11 @@ class Session:
 
     def undo(self) -> None:
         if self.history.past:
-            self._restore(self.history.undo(self._moment()))
+            self._restore(self.history.undo(self.moment()))
 
     def redo(self) -> None:
         if self.history.undone:
-            self._restore(self.history.redo(self._moment()))
+            self._restore(self.history.redo(self.moment()))
 
     def _branch(self) -> None:
         if self.run and self.future:
@@ -223,17 +231,17 @@ class Session:
     def _keep(self, record: Record) -> None:
         self.earlier = (*self.earlier, record)[-MOST_EARLIER_RUNS:]
 
-    def _moment(self) -> Moment:
-        return Moment(self.experiment, self.run.record() if self.run else None, self.earlier, self.future)
-
     def _remember(self, gesture: Any = None) -> None:
         if not self.history.continues(gesture):
-            self.history.remember(self._moment())
+            self.history.remember(self.moment())
 
     def _restore(self, moment: Moment) -> None:
         self.pause()
         if self.run:
             self.run = Run.resumed(moment.record) if moment.record else Run(moment.experiment)
+        else:
+            self._waiting = moment.record
+        self.trained = moment.record is not None and any(moment.record.end.state.position)
         self._experiment, self.earlier, self.future, self.pace.natural = (
             moment.experiment,
             moment.earlier,

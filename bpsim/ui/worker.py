@@ -9,6 +9,7 @@ from typing import Any
 
 from bpsim.engine.trainer import Position
 from bpsim.errors import InputError
+from bpsim.lab.history import Moment
 from bpsim.lab.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.engine_loader import EngineLoader
@@ -26,6 +27,12 @@ class Status:
     can_undo: bool = False
     can_redo: bool = False
     commands_done: int = 0
+
+    @property
+    def moment(self) -> Moment | None:
+        """The work as it would be saved, while the run is at rest."""
+        snapshot = self.snapshot
+        return snapshot.record and Moment(snapshot.experiment, snapshot.record, snapshot.earlier, snapshot.future)
 
 
 class Worker:
