@@ -1,0 +1,63 @@
+"""Keeps the tests off the user's screen and out of their folders, and opens the window for those that need it."""
+
+import gc
+import os
+import threading
+
+import pytest
+
+from bpsim.engine.compilation import CACHE_VARIABLE, kernel_cache
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+pytest.register_assert_rewrite("tests.ui.driving", "tests.ui.wandering")
+
+# platformdirs reads the first three on Linux and macOS, and the others on Windows.
+_USER_FOLDERS = (
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "XDG_CONFIG_HOME",
+    "WIN_PD_OVERRIDE_APPDATA",
+    "WIN_PD_OVERRIDE_LOCAL_APPDATA",
+)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _private_folders(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(CACHE_VARIABLE, str(kernel_cache().parent))  # or every session would compile again
+        for name in _USER_FOLDERS:
+            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _no_leaked_threads():
+    before = set(threading.enumerate())
+    yield
+    ours = [thread for thread in set(threading.enumerate()) - before if thread.name.startswith("bpsim")]
+    for thread in ours:
+        thread.join(2)
+    assert not [thread.name for thread in ours if thread.is_alive()], "threads were left running"
+
+
+@pytest.fixture
+def user(qtbot):
+    """A `User` at a fresh window that shows XOR. An exception in a slot, a paint or the worker fails the test."""
+    from tests.ui.driving import User
+
+    gc.disable()  # as in the application: the collector must not destroy Qt objects on the worker's thread
+    person = User()
+    try:
+        person.settle()
+        yield person
+    finally:
+        person.leave()
+        gc.enable()
+    assert person.faults() == ""
+
+
+@pytest.fixture
+def window(user):
+    return user.window
