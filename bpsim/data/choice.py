@@ -5,12 +5,25 @@ from dataclasses import dataclass
 from bpsim.data.builtin import DATASETS
 from bpsim.data.dataset import Dataset
 from bpsim.data.features import ALIASES, FEATURES
+from bpsim.data.splitting import Split, split_rows
 from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
 from bpsim.settings import Settings, setting
 
 _GENERATOR_OPTIONS = {name for entry in DATASETS.values() for name in entry.options}
+
+
+@dataclass(frozen=True, eq=False)
+class SavedRows:
+    """The rows and split of a project, where this release or this NumPy would come up with others."""
+
+    recipe: tuple[object, ...]
+    """The `DataChoice.recipe` that they stand for."""
+    dataset: Dataset
+    shares: tuple[float, float]
+    """The validation and test shares that `split` stands for."""
+    split: Split
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,7 @@ class DataChoice(Settings):
     )  # fmt: skip
     table: Table | None = None
     """The user's own data, in place of a built-in `dataset`."""
+    saved: SavedRows | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -75,8 +89,21 @@ class DataChoice(Settings):
         """Whether another data seed gives other rows."""
         return self.uses("noise") and (self.noise > 0 or self.dataset not in ("sine", "spirals"))
 
+    @property
+    def recipe(self) -> tuple[object, ...]:
+        """All that decides the rows."""
+        return self.dataset, self.table, self.data_seed, *(getattr(self, name) for name in sorted(_GENERATOR_OPTIONS))
+
+    def split(self, dataset: Dataset) -> Split:
+        saved = self.saved
+        if saved and (saved.recipe, saved.shares) == (self.recipe, (self.validation, self.test)):
+            return saved.split
+        return split_rows(len(dataset), self.validation, self.test, self.data_seed, dataset.labels)
+
     def load(self) -> Dataset:
-        if self.table:
+        if self.saved and self.saved.recipe == self.recipe:
+            dataset = self.saved.dataset
+        elif self.table:
             dataset = self.table.dataset
         else:
             entry = DATASETS[self.dataset or ""]

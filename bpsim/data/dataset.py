@@ -29,7 +29,7 @@ class Dataset:
     image_shape: tuple[int, int] | None = None
     """Rows and columns, where the inputs are pixels."""
     view: tuple[tuple[float, float], ...] | None = None
-    """The range to show of each input, where it should not follow the samples."""
+    """The ranges of the result plot, where they should not follow the samples."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "input_names", self.input_names or numbered("x", self.inputs.shape[1]))

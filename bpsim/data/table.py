@@ -49,7 +49,7 @@ class Table:
     named: bool = True
     """Whether the columns' names came with the data."""
     view: tuple[tuple[float, float], ...] | None = None
-    """The range to show of each input, for data that is being painted."""
+    """The ranges of the result plot, for data that is being painted."""
 
     @classmethod
     def from_dataset(cls, name: str, dataset: Dataset) -> Self:

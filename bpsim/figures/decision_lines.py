@@ -76,6 +76,8 @@ class DecisionLines(Overlay):
 
     def _line_near(self, point: QPointF) -> tuple[Neuron, float] | None:
         """The nearest line within reach of the mouse, and how far along it the mouse is."""
+        if self._missed and self.focus.brush is not None:
+            return None
         to_pixels, found = self.plot.box.childTransform(), []
         for neuron, line in self.lines.items():
             line = to_pixels.map(line)

@@ -15,6 +15,7 @@ from bpsim.figures.key import Entry, Key, Symbol
 from bpsim.figures.plot import CACHED, Plot
 from bpsim.figures.probing import describe_probe, neuron_title, probe_at
 from bpsim.figures.responses import encoded_grid, grid, input_view
+from bpsim.figures.strokes import Strokes
 from bpsim.figures.theme import Theme, pen
 from bpsim.i18n import _
 from bpsim.lab.snapshot import Snapshot
@@ -45,6 +46,7 @@ class Fit(Figure):
         )
         self.untrained.setCacheMode(CACHED)
         self.shares = [self.plot.add_curve(self._pens["share"]) for _number in range(_MOST_SHARES)]
+        self._strokes = Strokes(self.plot, self.focus)
         self.dots = self.plot.add(SampleDots(theme), 3)
         self._overlay = self.plot.add(Overlay(self._paint_probe), 10)
         self._untrained_drawn: Any = None
@@ -55,7 +57,9 @@ class Fit(Figure):
     def rebuild(self, snapshot: Snapshot) -> None:
         problem, dataset, rows = snapshot.problem, snapshot.problem.dataset, shown_rows(snapshot.problem)
         self.plot.name_axes(dataset.input_names[0], dataset.target_names[0])
-        self.plot.show_range(input_view(problem)[0], padded(dataset.targets[:, 0], 0.4))
+        self.plot.show_range(
+            input_view(problem)[0], dataset.view[1] if dataset.view else padded(dataset.targets[:, 0], 0.4)
+        )
         self.dots.style_for(problem, rows)
         self.dots.move_to(dataset.inputs[rows, 0], dataset.targets[rows, 0])
         self._x = grid(input_view(problem), _POINTS)
@@ -112,5 +116,5 @@ class Fit(Figure):
                 paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
 
     def _probe(self, point: QPointF) -> None:
-        if self.snapshot:
+        if self.snapshot and not self._strokes.dab(point):
             self.focus.set(probe=probe_at(self.snapshot.problem, (point.x(),)))

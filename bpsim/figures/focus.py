@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from bpsim.lab.editing import Weight
 from bpsim.lab.snapshot import Snapshot
 
+ERASER = -1
+
 
 class Neuron(NamedTuple):
     layer: int
@@ -34,6 +36,8 @@ class Focus(QObject):
     """An epoch."""
     step_asked = Signal(int)
     """1 to present the next sample, −1 to go back before the last, or 0 to pause."""
+    paint_asked = Signal(object, object)
+    """A point of the result plot, and that plot's ranges."""
     weights_asked = Signal(object)
     """New values, by `Weight`."""
     editor_asked = Signal(object, object)
@@ -49,6 +53,8 @@ class Focus(QObject):
         self.probe: tuple[float, ...] | None = None
         """Inputs, in the user's units, whose forward pass is on show."""
         self.flow: Flow | None = None
+        self.brush: int | None = None
+        """The class that the mouse paints in the result plot, or `ERASER`."""
         self.moving = False
         """Training is under way, so speed matters more than fine detail."""
         self.version = 0

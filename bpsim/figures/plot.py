@@ -44,6 +44,7 @@ class Plot(pg.PlotWidget):
             axis.setCacheMode(CACHED)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(110, 60)
+        self.setAcceptDrops(False)  # a dropped file is for the window
 
     def name_axes(self, x: str, y: str) -> None:
         if (x, y) != getattr(self, "_names", None):

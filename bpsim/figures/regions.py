@@ -20,6 +20,7 @@ from bpsim.figures.responses import (
     input_view,
     neuron_shades,
 )
+from bpsim.figures.strokes import Strokes
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.editing import first_layer_in_user_units, row_from_user_units
@@ -34,6 +35,7 @@ class Regions(Figure):
         self.key.setParent(self)
         self.backdrop = self.plot.add(Backdrop(), -10)
         self.lines = DecisionLines(self.plot, self.focus, self._probe)
+        self._strokes = Strokes(self.plot, self.focus)
         self.dots = self.plot.add(SampleDots(theme), 6)
         self.dots.setCacheMode(CACHED)
         self.plot.add(Overlay(self._paint_probe), 10)
@@ -123,7 +125,7 @@ class Regions(Figure):
                 paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
 
     def _probe(self, point: QPointF) -> None:
-        if self.snapshot:
+        if self.snapshot and not self._strokes.dab(point):
             self.focus.set(probe=probe_at(self.snapshot.problem, (point.x(), point.y())))
 
     def _move_line(self, neuron: Neuron, row: np.ndarray) -> None:

@@ -17,7 +17,7 @@ REGION_STRENGTH = 0.5  # paler than the samples that stand on it
 def input_view(problem: Problem) -> list[Range]:
     """The range on show of each of one or two inputs."""
     if problem.dataset.view:
-        return list(problem.dataset.view)
+        return list(problem.dataset.view[: problem.dataset.inputs.shape[1]])
     inputs = problem.dataset.inputs
     share = 0.03 if inputs.shape[1] == 1 else 0.25 if len(inputs) <= 8 else 0.06
     return [padded(column, share) for column in inputs.T]

@@ -35,19 +35,19 @@ def _paint_points(painter: QPainter, box: QRectF, dataset: Dataset, theme: Theme
     inputs, targets, labels = dataset.inputs, dataset.targets, dataset.labels
     if labels is None and inputs.shape[1] != 2:
         # Each target against the input that it follows most closely.
-        drivers = [np.abs(np.corrcoef(inputs.T, target)[-1, :-1]).argmax() for target in targets.T]
+        drivers = [np.abs((inputs - inputs.mean(axis=0)).T @ target).argmax() for target in targets.T]
         x = np.concatenate([inputs[:, driver] * (-1) ** n + n * inputs.max() for n, driver in enumerate(drivers)])
         y = targets.T.ravel()
         colours = [QColor(theme.class_colour(1 - n)) for n in range(targets.shape[1]) for _row in targets]
     else:
-        x, y = inputs[:, -2:].T
+        x, y = inputs[:, -2:].T if inputs.shape[1] > 1 else (inputs[:, 0], targets[:, 0])
         shades = centred(targets[:, 0], padded(targets[:, 0], -0.15))
         colours = (
             [theme.shade(s) for s in shades] if labels is None else [QColor(theme.class_colour(n)) for n in labels]
         )
     few = len(x) <= 8
     bold = len(x) < 30 or (labels is None and inputs.shape[1] == 2)
-    radius = box.width() * (0.125 if few else 0.05 if bold else 0.034)
+    radius = min(box.width(), 70) * (0.125 if few else 0.05 if bold else 0.034)
     x, y = (centred(values, padded(values, 0.42 if few else 0.08)) * box.width() / 2 for values in (x, y))
     painter.setPen(pen(QColor(Qt.GlobalColor.transparent)))
     for across, up, colour, label in zip(x, y, colours, np.zeros(len(x)) if labels is None else labels, strict=True):

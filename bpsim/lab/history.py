@@ -1,7 +1,7 @@
 """Undo and redo."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bpsim.lab.experiment import Experiment
@@ -20,6 +20,8 @@ class Moment:
     record: Record | None
     earlier: tuple[Record, ...] = ()
     future: Record | None = None
+    origin: object = field(default_factory=object)
+    """The same for all moments of one piece of work. Loading other data or opening a project starts another."""
 
 
 class History:

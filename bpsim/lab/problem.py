@@ -7,7 +7,6 @@ import numpy as np
 from bpsim.data.choice import DataChoice
 from bpsim.data.features import FEATURES, with_features
 from bpsim.data.scaling import Scaling
-from bpsim.data.splitting import split_rows
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.network import Network
 from bpsim.engine.samples import Samples
@@ -20,7 +19,7 @@ class Problem:
         self.choice = choice
         dataset = self.dataset = choice.load()
         self.labels = dataset.labels
-        self.split = split_rows(len(dataset), choice.validation, choice.test, choice.data_seed, self.labels)
+        self.split = choice.split(dataset)
         self.input_names = dataset.input_names + tuple(FEATURES[name].label for name in choice.features)
 
         inputs, targets = (

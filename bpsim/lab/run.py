@@ -31,6 +31,7 @@ class Run:
         self.curve = Curve.starting(self.trainer.errors)
         self.checkpoints = [resume or self._checkpoint()]
         self.parent: Record | None = None
+        self.engine = engine_id()
 
     @classmethod
     def resumed(cls, record: Record, checkpoint: Checkpoint | None = None) -> Self:
@@ -38,6 +39,8 @@ class Run:
         point = checkpoint or record.end
         run = cls(record.experiment_after(point.changes), point)
         run.untrained = record.untrained
+        if any(point.state.position):
+            run.engine = record.engine
         run.start, run.parent, run.changes = record.start, record.parent, list(record.changes[: point.changes])
         epoch = point.state.position.epoch
         run.checkpoints = [earlier for earlier in record.checkpoints if earlier.state.position.epoch <= epoch]
@@ -117,7 +120,7 @@ class Run:
     def record(self) -> Record:
         self.settle()
         history = tuple(self.changes), tuple(self.checkpoints), self._checkpoint(), self.curve
-        return Record(self.start, *history, engine_id(), self.parent)
+        return Record(self.start, *history, self.engine, self.parent)
 
     @property
     def _spacing(self) -> int:

@@ -27,6 +27,7 @@ class Session:
         self.earlier: tuple[Record, ...] = ()
         self.future: Record | None = None
         """The whole run, while the timeline is wound back."""
+        self.origin = object()
         self.playing = False
         self.trained = False
         """The weights have been trained since they were drawn, if only in an earlier shape of the network."""
@@ -54,9 +55,10 @@ class Session:
             return Snapshot.waiting(self.experiment)
         return Snapshot.of(self.run, self.earlier, self.future, keep_record=not self.busy)
 
-    def moment(self) -> Moment:
-        record = self.run.record() if self.run else self._waiting
-        return Moment(self.experiment, record, self.earlier, self.future)
+    def moment(self, record: Record | None = None) -> Moment:
+        """`record` saves making one, if the caller has just done so."""
+        record = record or (self.run.record() if self.run else self._waiting)
+        return Moment(self.experiment, record, self.earlier, self.future, self.origin)
 
     def engine_loaded(self) -> None:
         self.run = Run.resumed(self._waiting) if self._waiting else Run(self._experiment)
@@ -147,7 +149,7 @@ class Session:
     def load(self, **choice: Any) -> None:
         """Opens a `dataset`, a `lesson` or a `table`."""
         self.begin(Experiment.create(**choice))
-        self.earlier, self.trained = (), False
+        self.earlier, self.trained, self.origin = (), False, object()
         self.pause()
 
     def open(self, moment: Moment) -> None:
@@ -241,6 +243,7 @@ class Session:
             self.run = Run.resumed(moment.record) if moment.record else Run(moment.experiment)
         else:
             self._waiting = moment.record
+        self.origin = moment.origin
         self.trained = moment.record is not None and any(moment.record.end.state.position)
         self._experiment, self.earlier, self.future, self.pace.natural = (
             moment.experiment,

@@ -47,6 +47,8 @@ class Actions:
         menu.addSeparator()
 
         menu = bar.addMenu(_("&Data"))
+        self.own_data_menu = menu.addMenu(_("Your own data"))
+        menu.addSeparator()
         for name, entry in DATASETS.items():
             add(menu, _(entry.label), send(Session.load, dataset=name))
         menu.addSeparator()

@@ -27,6 +27,7 @@ class Entry(QLineEdit):
         super().__init__()
         self._accept, self._complain, self._shown = accept, complain, ""
         self.editingFinished.connect(self.commit)
+        self.setAcceptDrops(False)
 
     def show_text(self, text: str) -> None:
         if text != self._shown or not self.isModified():

@@ -13,6 +13,7 @@ from bpsim.figures.theme import Theme
 from bpsim.figures.weights import FULL_WEIGHT
 from bpsim.i18n import _, ngettext
 from bpsim.lab.snapshot import Snapshot
+from bpsim.ui.brushes import Brushes
 from bpsim.ui.builder import Builder
 from bpsim.ui.frames import Frames
 from bpsim.ui.style import icon
@@ -46,13 +47,14 @@ class Panels(QSplitter):
             self.frames.add(figure, urgency)
 
         self.shape, self.score = Readout("note"), Readout("note", right=True)
+        self.brushes = Brushes(theme, focus, worker)
         scale = Key(theme, focus)
         scale.show_entries([Entry(Scale(_("weight") + f"  −{FULL_WEIGHT:g}"), f"+{FULL_WEIGHT:g}")])
         scale.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         scale.setFixedWidth(scale.natural_width())
         self.cards = {
             "network": Card([heading(_("Network")), self.shape, scale], scrolling(self.builder)),
-            "result": Card([heading(_("Result")), self.score], self.result),
+            "result": Card([heading(_("Result")), self.score, self.brushes], self.result),
             "error": Card([heading(_("Error")), None], self.error_curve),
             "tabs": Card([self.tabs.bar, None], self.tabs.pages),
         }

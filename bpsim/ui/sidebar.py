@@ -1,7 +1,7 @@
 """The settings, with all but the most used folded away."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
@@ -30,7 +30,7 @@ class Fold(QWidget):
 
 
 class Sidebar(QScrollArea):
-    def __init__(self, theme: Theme, worker: Worker) -> None:
+    def __init__(self, theme: Theme, worker: Worker, own_data_menu: QMenu) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("sidebar")
         self.setFixedWidth(302)
@@ -59,14 +59,17 @@ class Sidebar(QScrollArea):
             8, heading(_("Updates")), *fields("shuffle reduction increase decrease ratio loss l1 l2"),
             8, heading(_("Error and stopping")), *fields("error running_error time_limit min_gradient patience"),
         )  # fmt: skip
+        own = button(_("Your own"), _("Import, type or paint your own data, or drop a file on the window."), "picker")
+        own.setMenu(own_data_menu)
         content = QWidget()
         content.setFixedWidth(291)
         column(
-            heading(_("Data")), self.picker, row(self.data_options.toggle, None, self.new_rows), self.data_options,
+            row(heading(_("Data")), None, own), self.picker,
+            row(self.data_options.toggle, None, self.new_rows), self.data_options,
             8, heading(_("Training")), *fields("method eta momentum batch_size"),
             8, heading(_("Stop when")), *fields("goal epochs"),
             4, row(self.more.toggle, None), self.more, None,
-            parent=content, spacing=5, margins=(13, 12, 3, 8),
+            parent=content, spacing=5, margins=(13, 9, 3, 8),
         )  # fmt: skip
         self.setWidget(content)
 

@@ -58,6 +58,7 @@ class Prompt(QFrame):
 class Touching:
     def __init__(self, window: QWidget, focus: Focus, worker: Worker, actions: Actions, status: StatusLine) -> None:
         self._window, self._focus, self._worker, self._status = window, focus, worker, status
+        self.not_a_matrix: Callable[[], None] = self.paste
         focus.seek_asked.connect(lambda epoch: worker.send(Session.seek, epoch))
         focus.step_asked.connect(lambda samples: worker.send(Session.move_by_sample, samples))
         focus.weights_asked.connect(lambda edits: worker.send(Session.edit, edits, gesture=frozenset(edits)))
@@ -66,7 +67,7 @@ class Touching:
         menu, add = actions.edit_menu, actions.add
         add(menu, _("Type the selected weight…"), self._on_selection(self.type_weight), ["F2"])
         add(menu, _("Copy the selected layer's matrix"), self._on_selection(self.copy), [QKeySequence.StandardKey.Copy])
-        add(menu, _("Paste a matrix"), self.paste, [QKeySequence.StandardKey.Paste])
+        add(menu, _("Paste"), self._paste_anything, [QKeySequence.StandardKey.Paste])
         menu.addSeparator()
         add(menu, _("Type inputs to try…"), self.type_inputs, ["I"])
         add(menu, _("Select nothing"), lambda: focus.set(pinned=None, weight=None, probe=None), ["Esc"])
@@ -148,6 +149,11 @@ class Touching:
     def copy(self, weight: Weight) -> None:
         QApplication.clipboard().setText(format_matrix(self._snapshot.network.weights[weight.layer]))
         self._status.announce(_("Copied the matrix of layer {number}.").format(number=weight.layer + 1), bad=False)
+
+    def _paste_anything(self) -> None:
+        """Weights if one is selected or the text is in brackets, and otherwise rows of data."""
+        bracketed = "[" in QApplication.clipboard().text()[:80] and "]" in QApplication.clipboard().text()[-8:]
+        self.paste() if self._selection() or bracketed else self.not_a_matrix()
 
     def paste(self, weight: Weight | None = None) -> None:
         try:

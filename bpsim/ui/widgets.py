@@ -59,6 +59,7 @@ def button(
     """A click does not give it the focus, so Space goes on meaning Train."""
     made = QPushButton(text)
     made.setObjectName(role)
+    made.setAutoDefault(False)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setToolTip(tip(help) if help else "")
     made.setAccessibleName(text or help)

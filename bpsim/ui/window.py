@@ -1,10 +1,11 @@
 """Puts the panels together, and hands them the worker's newest status on every frame."""
 
 import functools
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from bpsim.errors import InputError
@@ -18,6 +19,7 @@ from bpsim.ui.actions import Actions
 from bpsim.ui.faults import FaultReporter
 from bpsim.ui.frames import FRAME_MILLISECONDS
 from bpsim.ui.lesson_banner import LessonBanner
+from bpsim.ui.own_data import OwnData
 from bpsim.ui.panels import Panels
 from bpsim.ui.sidebar import Sidebar
 from bpsim.ui.status_line import StatusLine
@@ -34,17 +36,23 @@ class Window(QMainWindow):
         super().__init__()
         self.worker, self.focus, self.faults = worker, Focus(), FaultReporter(self)
         self.commands = Actions(self, worker)
-        self.transport, self.sidebar = Transport(theme, self.commands, worker), Sidebar(theme, worker)
+        self.transport, self.sidebar = (
+            Transport(theme, self.commands, worker),
+            Sidebar(theme, worker, self.commands.own_data_menu),
+        )
         self.banner, self.panels = LessonBanner(theme), Panels(theme, self.focus, worker)
         self.status_line = StatusLine(worker.loader.compiling)
         self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
+        self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes)
+        self.touching.not_a_matrix = self.own_data.paste
         self._add_view_actions()
+        self.setAcceptDrops(True)
 
         workspace = QWidget()
         workspace.setObjectName("workspace")
         workspace.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends the typing in a field
-        middle = column(self.banner, self.panels, spacing=8, margins=(8, 8, 8, 8))
-        middle.setStretch(1, 1)
+        middle = column(self.banner, self.own_data, self.panels, spacing=8, margins=(8, 8, 8, 8))
+        middle.setStretch(2, 1)
         column(
             self.transport, row(self.sidebar, middle, spacing=0), self.status_line, parent=workspace, spacing=0
         ).setStretch(1, 1)
@@ -108,6 +116,8 @@ class Window(QMainWindow):
             self.commands.follow(status)
             self.transport.follow(status)
             self.sidebar.follow(snapshot.experiment)
+            self.panels.brushes.follow(snapshot.experiment)
+            self.own_data.follow(snapshot.experiment, snapshot.ready)
             self._introduce(snapshot.experiment)
         self.panels.draw(snapshot)
 
@@ -116,7 +126,10 @@ class Window(QMainWindow):
             return
         lesson = find_lesson(experiment.lesson) if experiment.lesson else None
         self.setWindowTitle(f"{_(lesson.title) if lesson else experiment.data.title} – bpsim")
-        self.banner.show_lesson(lesson)
+        table = experiment.data.table
+        if not (table and table.view):  # the first dab of the brush must not move the panels, or end the painting
+            self.banner.show_lesson(lesson)
+            self.panels.brushes.switch.setChecked(False)
         self.focus.set(pinned=None, weight=None, probe=None)
         if lesson and lesson.view:
             self.panels.tabs.show(lesson.view)
@@ -124,8 +137,28 @@ class Window(QMainWindow):
             self.panels.tabs.show("layers" if experiment.sizes[0] <= 2 else "weights")
         self._subject = subject
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        data = event.mimeData()
+        if any(url.isLocalFile() for url in data.urls()) or (data.hasText() and not data.hasUrls()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+        if not files:
+            self.own_data.import_text(event.mimeData().text())
+        elif files[0].lower().endswith(".bpsim"):
+            self.documents.open_path(Path(files[0]))
+        else:
+            self.own_data.import_file(files[0])
+        if len(files) > 1:
+            self.status_line.announce(_("Only the first of those files was opened."), bad=False)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self._timer.stop()
         self.worker.close()
         Background.stop_all()
+        self.own_data.finish()
         super().closeEvent(event)

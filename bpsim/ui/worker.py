@@ -27,12 +27,9 @@ class Status:
     can_undo: bool = False
     can_redo: bool = False
     commands_done: int = 0
-
-    @property
-    def moment(self) -> Moment | None:
-        """The work as it would be saved, while the run is at rest."""
-        snapshot = self.snapshot
-        return snapshot.record and Moment(snapshot.experiment, snapshot.record, snapshot.earlier, snapshot.future)
+    origin: object = None
+    moment: Moment | None = None
+    """The work as it would be saved, while the run is at rest."""
 
 
 class Worker:
@@ -42,7 +39,7 @@ class Worker:
         self.problems: queue.SimpleQueue[Exception] = queue.SimpleQueue()
         """InputErrors for the status line, and anything else as a fault."""
         self._sent = self._done = 0
-        self.status = Status(session.snapshot())
+        self.status = Status(session.snapshot(), origin=session.origin, moment=session.moment())
         self._next_publication, self._closing = 0.0, False
         self._threads = [
             threading.Thread(target=job, name=f"bpsim{job.__name__}", daemon=True) for job in (self._work, self._load)
@@ -125,6 +122,14 @@ class Worker:
             snapshot.scores  # noqa: B018  # worked out here, so that the window need not wait for them
         history, pace = session.history, session.pace
         self.status = Status(
-            snapshot, session.playing, pace.chosen, pace.rate, bool(history.past), bool(history.undone), self._done
+            snapshot,
+            session.playing,
+            chosen_speed=pace.chosen,
+            speed=pace.rate,
+            can_undo=bool(history.past),
+            can_redo=bool(history.undone),
+            commands_done=self._done,
+            origin=session.origin,
+            moment=None if session.busy else session.moment(snapshot.record),
         )
         self._next_publication = time.perf_counter() + 5 * (time.thread_time() - started)

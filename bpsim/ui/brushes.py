@@ -1,0 +1,59 @@
+"""The switch above the result plot that turns the mouse into a brush, with a chip for each class."""
+
+import functools
+
+from PySide6.QtWidgets import QPushButton, QWidget
+
+from bpsim.figures.focus import ERASER, Focus
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab import painting
+from bpsim.lab.experiment import Experiment
+from bpsim.ui.style import icon
+from bpsim.ui.widgets import button, row, tip
+from bpsim.ui.worker import Worker
+
+_MOST_CLASSES = 6
+
+
+class Brushes(QWidget):
+    def __init__(self, theme: Theme, focus: Focus, worker: Worker) -> None:
+        super().__init__()
+        self._focus, self._worker = focus, worker
+        self.switch = button("", _("Paint or erase samples in the plot."), "quiet", icon("pencil", theme.muted))
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(lambda on: self.choose(0 if on else None))
+        self.chips: dict[int, QPushButton] = {}
+        for brush in (*range(_MOST_CLASSES), ERASER):
+            self.chips[brush] = button(_("Erase"), role="chip", clicked=functools.partial(self.choose, brush))
+            self.chips[brush].setCheckable(True)
+            if brush != ERASER:
+                self.chips[brush].setIcon(icon("dot", theme.class_colour(brush)))
+        row(*self.chips.values(), self.switch, parent=self, spacing=3)
+        self._names: tuple[str, ...] = ()
+        self.choose(None)
+        focus.paint_asked.connect(self._stroke)
+
+    def choose(self, brush: int | None) -> None:
+        self._focus.set(brush=brush, probe=None)
+        for number, chip in self.chips.items():
+            chip.setVisible(brush is not None and number < len(self._names))
+            chip.setChecked(number == brush)
+
+    def follow(self, experiment: Experiment) -> None:
+        names, possible = experiment.problem.dataset.classes or (_("Add"),), painting.can_paint(experiment)
+        self.setVisible(possible)
+        if not possible:
+            self.switch.setChecked(False)
+        if names != self._names:
+            self._names = names
+            for number, name in enumerate(names[:_MOST_CLASSES]):
+                self.chips[number].setText(name[:6].replace("&", "&&"))
+                self.chips[number].setToolTip(tip(name))
+            self.choose(0 if self.switch.isChecked() else None)
+
+    def _stroke(self, point: tuple[float, float], view: painting.View) -> None:
+        if self._focus.brush == ERASER:
+            self._worker.send(painting.erase, point, view)
+        elif self._focus.brush is not None:
+            self._worker.send(painting.paint, point, self._focus.brush, view)

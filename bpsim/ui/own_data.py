@@ -1,0 +1,168 @@
+"""The ways in for the user's own data, and the strip that says what was made of it.
+
+The readers and the dialogs are imported when they are first wanted, to keep them out of the launch.
+"""
+
+import functools
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from bpsim.errors import InputError
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab import painting
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.session import Session
+from bpsim.lab.summary import describe_roles, describe_rows
+from bpsim.ui.actions import Actions
+from bpsim.ui.brushes import Brushes
+from bpsim.ui.style import icon
+from bpsim.ui.task import Task
+from bpsim.ui.widgets import Readout, button, label, row, tip
+from bpsim.ui.worker import Worker
+
+if TYPE_CHECKING:
+    from bpsim.ui.importing import Import, Source
+
+
+class OwnData(QFrame):
+    def __init__(self, window: QWidget, theme: Theme, worker: Worker, actions: Actions, brushes: Brushes) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._window, self._theme, self._worker, self._brushes = window, theme, worker, brushes
+        self.title, self.summary, self.task = label(role="strong"), Readout("note"), Task()
+        self.task.setFixedWidth(240)
+        self.task.when_cancelled = self._describe
+        self.review = button(
+            _("Check the columns…"), _("See how the data was read, and change it."), "chip", clicked=self.show_preview
+        )
+        close = button("", _("Hide this line."), "quiet", icon("close", theme.muted), self.hide)
+        row(self.title, self.summary, self.task, self.review, close, parent=self, spacing=10, margins=(12, 5, 6, 5))
+        self.hide()
+        self.dialogs: dict[str, Any] = {}
+        self._import: Import | None = None
+        self._table: Any = None
+
+        menu, add = actions.own_data_menu, actions.add
+        chosen = add(menu, _("Import a file…"), self.ask_for_file, ["Ctrl+I"])
+        add(menu, _("Paste from a spreadsheet"), self.paste, ["Ctrl+Shift+V"])
+        menu.addSeparator()
+        add(menu, _("Type or edit a table…"), self.edit_table, ["Ctrl+T"])
+        add(menu, _("From a formula…"), lambda: self.dialog("formula").bring_up())
+        add(menu, _("Paint on an empty plane"), self.paint_afresh)
+        actions.file_menu.insertAction(actions.quit, chosen)
+        self.predict_action = add(
+            actions.file_menu, _("Predict new rows…"), lambda: self.dialog("predict").begin(), ["Ctrl+P"]
+        )
+        actions.file_menu.insertAction(actions.quit, self.predict_action)
+        actions.file_menu.insertSeparator(actions.quit)
+
+    def dialog(self, name: str) -> Any:
+        if name not in self.dialogs:
+            from bpsim.ui.formula_dialog import FormulaDialog
+            from bpsim.ui.import_preview import ImportPreview
+            from bpsim.ui.predict_dialog import PredictDialog
+            from bpsim.ui.table_editor import TableEditor
+
+            kinds: dict[str, Any] = {
+                "formula": FormulaDialog,
+                "predict": PredictDialog,
+                "table": TableEditor,
+                "preview": ImportPreview,
+            }
+            self.dialogs[name] = kinds[name](
+                self._window, self._theme, self._use if name == "preview" else self._worker
+            )
+        return self.dialogs[name]
+
+    def ask_for_file(self) -> None:
+        from bpsim.ui.sources import ask_for_file
+
+        ask_for_file(self._window, self.import_file)
+
+    def import_file(self, path: str) -> None:
+        from bpsim.ui.sources import file_source
+
+        self._read(file_source(path))
+
+    def import_text(self, text: str) -> None:
+        from bpsim.ui.sources import text_source
+
+        self._read(text_source(text))
+
+    def paste(self) -> None:
+        from bpsim.ui.sources import clipboard_source
+
+        self._read(clipboard_source())
+
+    def _read(self, source: "Source") -> None:
+        from bpsim.data.reading import ReadOptions
+        from bpsim.ui.importing import Import
+
+        self.title.setText(_("Reading…"))
+        self.summary.setText("")
+        self.review.hide()
+        self.show()
+        self.task.start(functools.partial(Import.read, source, ReadOptions()), self._arrived, self._worker.problems.put)
+
+    def _arrived(self, state: "Import") -> None:
+        """Good data is used at once. The preview opens by itself only when something needs settling."""
+        if state.table:
+            self._use(state)
+            return
+        self._describe()
+        self.dialog("preview").show_import(state)
+        self.dialog("preview").bring_up()
+
+    def _use(self, state: "Import") -> None:
+        self._import = state
+        self._worker.send(Session.load, table=state.table)
+
+    def show_preview(self) -> None:
+        if self._import and self._import.table is self._table:
+            self.dialog("preview").show_import(self._import)
+            self.dialog("preview").bring_up()
+        else:
+            self.edit_table()
+
+    def edit_table(self) -> None:
+        try:
+            self.dialog("table").edit(painting.table_of(self._worker.status.snapshot.experiment))
+        except InputError as error:
+            self._worker.problems.put(error)
+
+    def paint_afresh(self) -> None:
+        self._worker.send(painting.blank_canvas)
+        self._brushes.switch.setChecked(True)
+
+    def follow(self, experiment: Experiment, ready: bool) -> None:
+        self.predict_action.setEnabled(ready)
+        if experiment.data.table is not self._table:
+            self._table = experiment.data.table
+            if not self.task.running:
+                self._describe()
+
+    def _describe(self) -> None:
+        table = self._table
+        # Appearing in the middle of a brush stroke would move the plot from under the mouse.
+        self.setVisible(table is not None and table.view is None)
+        if table is not None:
+            imported = self._import if self._import and self._import.table is table else None
+            text = " ".join(
+                [
+                    describe_rows(table),
+                    describe_roles(table),
+                    *(imported.grid.notes if imported and imported.grid else ()),
+                ]
+            )
+            self.title.setText(table.name[:40])
+            self.summary.setText(text)
+            self.summary.setToolTip(tip(text))
+            self.review.setText(_("Check the columns…") if imported else _("Edit the table…"))
+            self.review.show()
+
+    def finish(self) -> None:
+        for holder in (self, *self.dialogs.values()):
+            if hasattr(holder, "task"):
+                holder.task.finish()

@@ -1,0 +1,103 @@
+"""The questions and messages about project files. Names are always shown as plain text."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from bpsim.i18n import _
+from bpsim.lab.project import SUFFIX
+
+Button, Icon, Role = QMessageBox.StandardButton, QMessageBox.Icon, QMessageBox.ButtonRole
+
+
+def choose_to_open(window: QWidget, folder: Path) -> Path | None:
+    dialog = QFileDialog(window, _("Open a project"), str(folder))
+    dialog.setNameFilters([_projects(), _("All files") + " (*)"])
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def choose_to_save(window: QWidget, suggestion: Path) -> Path | None:
+    dialog = QFileDialog(window, _("Save the project"), str(suggestion.parent), _projects())
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(SUFFIX)
+    dialog.selectFile(suggestion.name)
+    path = _chosen(dialog)
+    if path is None or path.suffix.lower() == SUFFIX:
+        return path
+    # Qt takes the .5 of "eta 0.5" for a suffix, so it has not asked about the file that will be written.
+    path = path.with_name(path.name + SUFFIX)
+    question = _("“{name}” already exists. Replace it?").format(name=path.name)
+    return (
+        path if not path.exists() or _ask(window, question, Button.Yes | Button.No, Button.No) == Button.Yes else None
+    )
+
+
+def file_name_for(title: str) -> str:
+    """A name that every system allows."""
+    stem = re.sub(r"\.[A-Za-z]{3,5}$", "", title)
+    stem = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", stem).split())[:60].strip(". ")
+    return (stem or _("project")) + SUFFIX
+
+
+def ask_to_save(window: QWidget, name: str, has_file: bool) -> QMessageBox.StandardButton:
+    if has_file:
+        question = _("Save the changes to “{name}”?\n\nIf you do not, they will be lost.")
+    else:
+        question = _("Save “{name}” as a project?\n\nIt has data or weights of your own, which would be lost.")
+    return _ask(window, question.format(name=name), Button.Save | Button.Discard | Button.Cancel, Button.Save)
+
+
+def complain(window: QWidget, text: str) -> None:
+    _show(_box(window, Icon.Warning, text, Button.Ok))
+
+
+def offer_recovery(window: QWidget, name: str, written: float, answers: tuple[Callable[[], None], ...]) -> QMessageBox:
+    """`answers` are what to do for Recover, Discard and Later."""
+    when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(written)), QLocale.FormatType.ShortFormat)
+    text = _("bpsim did not close properly.\n\nYour work on “{name}” was kept, as it was at {when}.")
+    box = _box(window, Icon.Information, text.format(name=name, when=when), Button.NoButton)
+    recover = box.addButton(_("Recover"), Role.AcceptRole)
+    discard, later = box.addButton(_("Discard"), Role.DestructiveRole), box.addButton(_("Later"), Role.RejectRole)
+    box.setDefaultButton(recover)
+    box.setEscapeButton(later)
+    chosen = dict(zip((recover, discard, later), answers, strict=True))
+    box.finished.connect(lambda _code: chosen.get(box.clickedButton(), answers[-1])())  # type: ignore[call-overload]
+    _show(box)
+    return box
+
+
+def _projects() -> str:
+    return _("bpsim projects") + f" (*{SUFFIX})"
+
+
+def _chosen(dialog: QFileDialog) -> Path | None:
+    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return path
+
+
+def _box(window: QWidget, icon: QMessageBox.Icon, text: str, buttons: QMessageBox.StandardButton) -> QMessageBox:
+    box = QMessageBox(icon, "bpsim", "", buttons, window)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def _ask(
+    window: QWidget, text: str, buttons: QMessageBox.StandardButton, default: QMessageBox.StandardButton
+) -> QMessageBox.StandardButton:
+    box = _box(window, Icon.Question, text, buttons)
+    box.setDefaultButton(default)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+def _show(box: QMessageBox) -> None:
+    box.setWindowModality(Qt.WindowModality.NonModal)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.show()

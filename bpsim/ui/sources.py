@@ -1,0 +1,33 @@
+"""Where rows can come from: a file, or the clipboard."""
+
+import functools
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+
+from bpsim.data.reading import FILE_PATTERNS, read_file, read_text
+from bpsim.i18n import _
+from bpsim.ui.importing import Source
+
+
+def file_source(path: str) -> Source:
+    return functools.partial(read_file, path)
+
+
+def text_source(text: str) -> Source:
+    return functools.partial(read_text, text, _("Pasted data"))
+
+
+def clipboard_source() -> Source:
+    """A file that was copied in a file manager, or else the text."""
+    data = QApplication.clipboard().mimeData()
+    files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
+    return file_source(files[0]) if files else text_source(QApplication.clipboard().text())
+
+
+def ask_for_file(parent: QWidget, chosen: Callable[[str], None]) -> None:
+    filters = f"{_('Data')} ({' '.join(FILE_PATTERNS)});;{_('All files')} (*)"
+    dialog = QFileDialog(parent, _("Choose a data file"), "", filters, fileMode=QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(chosen)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
