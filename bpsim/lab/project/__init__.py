@@ -1,0 +1,5 @@
+"""Project files: a moment of a session, saved whole. `docs/project-format.md` describes the format."""
+
+from bpsim.lab.project.files import SUFFIX, open_project, save_project
+
+__all__ = ["SUFFIX", "open_project", "save_project"]

@@ -1,0 +1,127 @@
+"""The data in a project file: own tables, generated rows, and the split."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from bpsim.data.builtin import DATASETS
+from bpsim.data.choice import DataChoice, SavedRows
+from bpsim.data.dataset import Dataset
+from bpsim.data.splitting import Split
+from bpsim.data.table import KINDS, LARGEST_NUMBER, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, ROLES, Column, Table
+from bpsim.lab.problem import Problem
+from bpsim.lab.project.archive import BYTE, ArchiveReader, ArchiveWriter
+from bpsim.lab.project.fields import Field
+from bpsim.lab.project.settings import read_settings, write_settings
+
+
+def write_table(archive: ArchiveWriter, folder: str, table: Table) -> dict[str, Any]:
+    columns = [
+        {
+            "name": column.name,
+            "kind": column.kind,
+            "role": column.role,
+            "categories": column.categories,
+            "values": archive.array(f"{folder}/column-{index}", column.values),
+        }
+        for index, column in enumerate(table.columns)
+    ]
+    view = _write_view(table.view)
+    return {"name": table.name, "rows": table.rows, "named": table.named, "view": view, "columns": columns}
+
+
+def read_table(archive: ArchiveReader, field: Field) -> Table:
+    rows, entries = field["rows"].whole(1, MOST_ROWS), field["columns"].each(2, MOST_COLUMNS)
+    field["rows"].require(rows * len(entries) <= MOST_CELLS)
+    columns = tuple(_read_column(archive, entry, rows) for entry in entries)
+    return Table(field["name"].text(), columns, field["named"].flag(), _read_view(field["view"]))
+
+
+def _read_column(archive: ArchiveReader, field: Field, rows: int) -> Column:
+    kind, categories = field["kind"].word(KINDS), field["categories"].texts()
+    values = archive.array(field["values"], (rows,)).copy()
+    if kind == "category":
+        present = values[~np.isnan(values)]
+        field["values"].require(np.isin(present, np.arange(len(categories))).all())
+    else:
+        field["categories"].require(not categories)
+    return Column(field["name"].text(), kind, field["role"].word(ROLES), values, categories)
+
+
+def _write_view(view: tuple[tuple[float, float], ...] | None) -> list[list[float]] | None:
+    return [[float(low), float(high)] for low, high in view] if view else None
+
+
+def _read_view(field: Field) -> tuple[tuple[float, float], ...] | None:
+    if not field.given:
+        return None
+    ends = [[end.number() for end in pair.each(2, 2)] for pair in field.each(2, MOST_COLUMNS)]
+    field.require(all(0 <= high - low < math.inf for low, high in ends))
+    return tuple((low, high) for low, high in ends)
+
+
+def write_data(archive: ArchiveWriter, folder: str, problem: Problem, table: int | None) -> dict[str, Any]:
+    """Rows and split are written although a seed made them: NumPy does not promise to keep its random streams."""
+    parts = np.empty(len(problem.dataset), BYTE)
+    for part, rows in enumerate(problem.split):
+        parts[rows] = part
+    return {
+        "settings": write_settings(problem.choice),
+        "table": table,
+        "generated": _write_dataset(archive, folder, problem.dataset) if table is None else None,
+        "split": archive.array(f"{folder}/split", parts, BYTE),
+    }
+
+
+def read_data(archive: ArchiveReader, field: Field, tables: list[Table]) -> DataChoice:
+    settings = read_settings(field["settings"], DataChoice)
+    if field["table"].given:
+        table = field["table"].pick(tables)
+        choice, dataset = DataChoice(**settings, table=table), table.dataset
+    else:
+        dataset, name = _read_dataset(archive, field["generated"]), field["settings"]["dataset"].text()
+        if name not in DATASETS:  # a dataset that this release lacks lives on as the user's own
+            settings |= {"dataset": None, "table": Table.from_dataset(name, dataset)}
+        choice = DataChoice(**settings)
+
+    parts = archive.array(field["split"], (len(dataset),), BYTE)
+    split = Split(*(np.flatnonzero(parts == part) for part in range(3)))
+    expected = [True, choice.validation > 0, choice.test > 0]
+    field["split"].require(parts.max() < 3 and [len(rows) > 0 for rows in split] == expected)
+
+    fresh = choice.load()
+    found, stored = (fresh.inputs, fresh.targets, *choice.split(fresh)), (dataset.inputs, dataset.targets, *split)
+    if all(map(np.array_equal, found, stored)):
+        return choice
+    return replace(choice, saved=SavedRows(choice.recipe, dataset, (choice.validation, choice.test), split))
+
+
+def _write_dataset(archive: ArchiveWriter, folder: str, dataset: Dataset) -> dict[str, Any]:
+    return {
+        "rows": len(dataset),
+        "input_names": dataset.input_names,
+        "target_names": dataset.target_names,
+        "classes": dataset.classes,
+        "image_shape": dataset.image_shape,
+        "view": _write_view(dataset.view),
+        "inputs": archive.array(f"{folder}/inputs", dataset.inputs),
+        "targets": archive.array(f"{folder}/targets", dataset.targets),
+    }
+
+
+def _read_dataset(archive: ArchiveReader, field: Field) -> Dataset:
+    rows, classes = field["rows"].whole(1, MOST_ROWS), field["classes"].texts()
+    names = field["input_names"].texts(), field["target_names"].texts()
+    width, outputs = map(len, names)
+    field.require(0 < width <= MOST_COLUMNS and 0 < outputs <= MOST_COLUMNS and rows * (width + outputs) <= MOST_CELLS)
+    field["classes"].require(len(classes) in (0, max(2, outputs)))
+    inputs = archive.array(field["inputs"], (rows, width), bound=LARGEST_NUMBER)
+    targets = archive.array(field["targets"], (rows, outputs), bound=LARGEST_NUMBER)
+    image_shape = None
+    if field["image_shape"].given:
+        down, across = (side.whole(1, width) for side in field["image_shape"].each(2, 2))
+        field["image_shape"].require(down * across == width)
+        image_shape = down, across
+    return Dataset(inputs, targets, *names, classes, image_shape, _read_view(field["view"]))

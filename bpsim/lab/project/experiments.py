@@ -1,0 +1,67 @@
+"""An experiment in a project file: its settings, its starting weights and which of them are frozen."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bpsim.data.choice import DataChoice
+from bpsim.engine.design import MOST_WEIGHTS, Design
+from bpsim.engine.layout import LARGEST_WEIGHT
+from bpsim.engine.network import Network
+from bpsim.engine.training import Training
+from bpsim.lab.editing import Weight, has_weight
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.lessons import lessons
+from bpsim.lab.project.archive import ArchiveReader, ArchiveWriter
+from bpsim.lab.project.fields import Field
+from bpsim.lab.project.settings import read_settings, write_settings
+
+
+def write_experiment(archive: ArchiveWriter, folder: str, experiment: Experiment, data: int) -> dict[str, Any]:
+    matrices = experiment.starting_network().weights
+    return {
+        "data": data,
+        "design": write_settings(experiment.design),
+        "training": write_settings(experiment.training),
+        "lesson": experiment.lesson,
+        "from_seed": experiment.weights is None,
+        "weights": [archive.array(f"{folder}/weights-{layer}", matrix) for layer, matrix in enumerate(matrices)],
+        "frozen": write_frozen(experiment.frozen),
+    }
+
+
+def read_experiment(archive: ArchiveReader, field: Field, data: list[DataChoice]) -> Experiment:
+    design, choice = Design(**read_settings(field["design"], Design)), field["data"].pick(data)
+    lesson = field["lesson"].text() if field["lesson"].given else None
+    known = lesson in lessons() and choice.table is None
+    experiment = Experiment(choice, design, read_training(field["training"]), lesson if known else None)
+
+    shapes = [(size, fan_in + design.bias) for fan_in, size in pairwise(experiment.sizes)]
+    layers = zip(field["weights"].each(len(shapes), len(shapes)), shapes, strict=True)
+    matrices = [archive.array(layer, shape, bound=LARGEST_WEIGHT) for layer, shape in layers]
+    network = Network(matrices, design.activations, design.bias, design.slope)
+    frozen = read_frozen(field["frozen"], network)
+    if field["from_seed"].flag() and all(map(np.array_equal, experiment.starting_network().weights, matrices)):
+        return replace(experiment, frozen=frozen)
+    return experiment.starting_from(network, frozen)
+
+
+def read_training(field: Field) -> Training:
+    return Training(**read_settings(field, Training))
+
+
+def write_frozen(frozen: Iterable[Weight]) -> list[list[int]]:
+    return [list(map(int, weight)) for weight in sorted(frozen)]
+
+
+def read_frozen(field: Field, network: Network) -> frozenset[Weight]:
+    return frozenset(read_weight(entry, network) for entry in field.each(most=MOST_WEIGHTS))
+
+
+def read_weight(field: Field, network: Network) -> Weight:
+    weight = Weight(*(index.whole(0, MOST_WEIGHTS) for index in field.each(3, 3)))
+    field.require(has_weight(network, weight))
+    return weight

@@ -1,0 +1,80 @@
+"""Saves and opens project files, and says in plain words why it cannot."""
+
+import errno
+import os
+import stat
+import zipfile
+from pathlib import Path
+
+import numpy as np
+
+from bpsim.errors import InputError
+from bpsim.i18n import N_, _
+from bpsim.lab.history import Moment
+from bpsim.lab.project.archive import ArchiveReader, ArchiveWriter
+from bpsim.lab.project.atomic import replacing
+from bpsim.lab.project.document import read_moment, write_moment
+from bpsim.lab.project.fields import Damaged, Foreign, Newer, TooLarge
+
+SUFFIX = ".bpsim"
+
+_CAUSES = {
+    errno.ENOSPC: N_("the disk is full"),
+    errno.EDQUOT: N_("your disk quota is used up"),
+    errno.EROFS: N_("the disk is read-only"),
+    errno.EISDIR: N_("it is a folder"),
+}
+_SAVING_CAUSES = _CAUSES | {
+    errno.EACCES: N_("the file or its folder is read-only, or another program is using it"),
+    errno.ENOENT: N_("its folder does not exist"),
+}
+_OPENING_CAUSES = _CAUSES | {
+    errno.EACCES: N_("you do not have permission to read it"),
+    errno.ENOENT: N_("there is no such file"),
+}
+
+
+def save_project(path: str | os.PathLike[str], moment: Moment) -> None:
+    """On an InputError, any file that was at `path` is as it was."""
+    try:
+        with (
+            replacing(Path(path)) as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ):
+            write_moment(ArchiveWriter(archive), moment)
+        return
+    except OSError as error:
+        cause = _describe(error, _SAVING_CAUSES)
+    except MemoryError:
+        cause = _("there is not enough memory")
+    except TooLarge as error:
+        cause = _("it would pass the limit of {limit:,} MB. Clear the earlier curves, and try again")
+        cause = cause.format(limit=error.args[0] // 10**6)
+    raise InputError(_("Cannot save {path}: {cause}.").format(path=os.fspath(path), cause=cause))
+
+
+def open_project(path: str | os.PathLike[str]) -> Moment:
+    """All of it is checked, since the kernels trust sizes and indices. This does not load the engine."""
+    try:
+        mode = os.stat(path).st_mode
+        if not stat.S_ISREG(mode) and not stat.S_ISDIR(mode):  # opening a pipe would wait for ever
+            raise Foreign
+        with open(path, "rb") as file, np.errstate(all="ignore"):
+            return read_moment(ArchiveReader(file))
+    except OSError as error:
+        cause = _describe(error, _OPENING_CAUSES)
+    except MemoryError:
+        cause = _("there is not enough memory")
+    except Foreign:
+        cause = _("it is not a bpsim project")
+    except Newer:
+        cause = _("it was saved by a newer bpsim. Update bpsim to open it")
+    except TooLarge as error:
+        cause = _("unpacked, it is past the limit of {limit:,} MB").format(limit=error.args[0] // 10**6)
+    except (Damaged, InputError) as error:
+        cause = _("the file is damaged or incomplete ({details})").format(details=str(error)[:300].rstrip("."))
+    raise InputError(_("Cannot open {path}: {cause}.").format(path=os.fspath(path), cause=cause))
+
+
+def _describe(error: OSError, causes: dict[int, str]) -> str:
+    return _(causes[error.errno]) if error.errno in causes else error.strerror or str(error)

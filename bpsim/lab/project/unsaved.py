@@ -1,0 +1,75 @@
+"""Whether a piece of work differs from its file, and whether losing it would matter."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from bpsim.engine.trainer import Position
+from bpsim.i18n import _
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.history import Moment
+from bpsim.lab.lessons import find_lesson
+from bpsim.lab.record import Change, Record
+from bpsim.lab.snapshot import Snapshot
+
+
+class Stage(NamedTuple):
+    """How far the work has got. Runs are repeatable, so this tells moments apart without a look at their weights."""
+
+    experiment: Experiment
+    position: Position
+    changes: tuple[Change, ...]
+    earlier: tuple[Record, ...]
+    future: Record | None
+
+    @classmethod
+    def of(cls, moment: Moment) -> Self:
+        record = moment.record
+        position, changes = (record.end.state.position, record.changes) if record else (Position(0), ())
+        return cls(moment.experiment, position, changes, moment.earlier, moment.future)
+
+    def matches(self, snapshot: Snapshot) -> bool:
+        if not snapshot.ready:  # until the engine has loaded, a snapshot shows no run
+            return snapshot.experiment == self.experiment
+        return self == (snapshot.experiment, snapshot.position, snapshot.changes, snapshot.earlier, snapshot.future)
+
+
+@dataclass(eq=False)
+class Work:
+    """One piece of work in a window: the moments that have the same `origin`."""
+
+    path: Path | None = None
+    saved: Stage | None = None
+    """What the file at `path` holds, if that is known."""
+    recovered: bool = False
+    name: str = ""
+    at_risk: bool = False
+    """Discarding it calls for a question."""
+    _start: Experiment | None = None
+    _starts_edited: bool = False
+
+    def follow(self, snapshot: Snapshot) -> None:
+        """Cheap enough for every frame."""
+        experiment = snapshot.experiment
+        if self.path:
+            self.name, self.at_risk = self.path.stem, not (self.saved and self.saved.matches(snapshot))
+        else:
+            self.name = _(find_lesson(experiment.lesson).title) if experiment.lesson else experiment.data.title
+            self.at_risk = self._has_edited_weights(snapshot) or experiment.data.table is not None or self.recovered
+
+    def _has_edited_weights(self, snapshot: Snapshot) -> bool:
+        start, before = snapshot.start, self._start
+        if start is not before:
+            # Resizing a layer sets the starting weights too, but nobody chose those.
+            if before and before.design == start.design and before.weights != start.weights:
+                self._starts_edited = True
+            self._start = start
+        if snapshot.frozen or any(change.edits for change in (snapshot.future or snapshot).changes):
+            return True
+        return self._starts_edited and start.weights is not None and not _starts_as_its_lesson(start)
+
+
+def _starts_as_its_lesson(start: Experiment) -> bool:
+    if not start.lesson or not start.weights:
+        return False
+    return start.weights == tuple(tuple(map(tuple, matrix)) for matrix in find_lesson(start.lesson).weights)
