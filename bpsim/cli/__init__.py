@@ -6,7 +6,7 @@ import sys
 
 from bpsim.errors import InputError
 
-COMMANDS = ("train",)
+COMMANDS = ("train", "inspect", "predict", "sweep", "export", "report")
 BAD_INPUT, INTERRUPTED = 2, 130
 
 

@@ -10,12 +10,14 @@ from bpsim.lab.experiment import GROUPS, SETTINGS, Experiment
 from bpsim.lab.lessons import lessons
 from bpsim.settings import Setting, declared
 
+EXPERIMENT = "[PROJECT | --lesson NAME | --dataset NAME | --data FILE]"
+
 _TITLES = {"data": N_("data"), "design": N_("network"), "training": N_("training and stopping")}
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, description: str) -> None:
-        super().__init__(prog, description=description, usage="%(prog)s [--lesson NAME | --dataset NAME] [options]")
+    def __init__(self, prog: str, description: str, usage: str = EXPERIMENT) -> None:
+        super().__init__(prog, description=description, usage=f"%(prog)s {usage} [options]")
 
     def error(self, message: str) -> NoReturn:
         raise InputError(_("{problem}. See '{command} --help'.").format(problem=message, command=self.prog))

@@ -19,7 +19,7 @@ from bpsim.figures.plot import CACHED, Plot
 from bpsim.figures.theme import Theme, pen
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
-from bpsim.lab.differences import MOST_EARLIER_RUNS, comparable, label_changes, label_earlier
+from bpsim.lab.differences import MOST_EARLIER_RUNS, label_changes, label_earlier
 from bpsim.lab.scores import PART_LABELS
 from bpsim.lab.snapshot import Snapshot
 
@@ -84,7 +84,7 @@ class ErrorCurve(Figure):
             self.plot.show_range((0, 10), (-3, 0))
             return
         parts = [part for part, rows in enumerate(snapshot.problem.split) if len(rows)]
-        earlier = [record for record in snapshot.earlier[::-1] if comparable(record.experiment, snapshot.experiment)]
+        earlier = snapshot.faded
         behind = [record.curve for record in earlier] + ([snapshot.future.curve] if snapshot.future else [])
         self._fit_axes(curve, parts, behind, training.goal)
 
@@ -98,7 +98,7 @@ class ErrorCurve(Figure):
         self._draw_rate(curve, METHODS[training.method].adapts)
         self._marks.update()
 
-        labels, own = label_earlier([record.experiment for record in earlier], snapshot.experiment)
+        labels, own = label_earlier([record.as_trained for record in earlier], snapshot.experiment)
         names = [_(label) for label in PART_LABELS.values()]
         entries = [Entry(self._pens[part], (own or names[0]) if part == 0 else names[part]) for part in parts]
         entries += [Entry(earlier_pen(self.theme, age), label) for age, label in enumerate(labels)]

@@ -14,7 +14,7 @@ from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
 from bpsim.figures.theme import Theme, pen
 from bpsim.i18n import _
-from bpsim.lab.differences import MOST_EARLIER_RUNS, comparable, label_earlier
+from bpsim.lab.differences import MOST_EARLIER_RUNS, label_earlier
 from bpsim.lab.snapshot import Snapshot
 
 _MOST_BARS, _MOST_POINTS = 32, 600
@@ -46,7 +46,7 @@ class SampleErrors(Figure):
         errors, (epoch, sample) = snapshot.sample_errors, snapshot.position
         if errors is None:
             return
-        records = [record for record in snapshot.earlier[::-1] if comparable(record.experiment, snapshot.experiment)]
+        records = snapshot.faded
         top = min(max(1e-12, errors.max(), *(record.sample_errors.max() for record in records)), 1e100)
         ceiling = self.plot.y_range[1] if self.plot.y_range else 0
         self.plot.show_range((0.4, len(errors) + 0.6), (0, ceiling if ceiling / 8 < top <= ceiling else round_up(top)))
@@ -66,7 +66,7 @@ class SampleErrors(Figure):
             curve.setVisible(age < len(records))
             if age < len(records):
                 curve.setData(*_thinned(records[age].sample_errors))
-        labels, own = label_earlier([record.experiment for record in records], snapshot.experiment)
+        labels, own = label_earlier([record.as_trained for record in records], snapshot.experiment)
         own = own or (_("as last presented") if epoch or sample else _("untrained"))
         entries = [Entry(pen(self.theme.muted, 7) if few else style, own)]
         self.key.show_entries(

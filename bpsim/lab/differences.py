@@ -15,20 +15,26 @@ _STOP_RULES = ("goal", "epochs", "time_limit", "min_gradient", "patience")
 _FIRST = ("method", "hidden", "activations", "eta", "momentum", "batch_size", "seed")
 
 
-def describe(name: str, value: Any) -> str:
+def shown_value(name: str, value: Any) -> str:
+    """A setting's value in a word or two."""
     setting = SETTINGS[name]
     if name == "method":
         return METHODS[value].toolbox_name or _(METHODS[value].label)
-    if name == "eta":
-        return f"η {value:.3g}"
     if name == "activations":
         return "-".join(value)
     if setting.kind is bool:
-        shown = _("on") if value else _("off")
-    else:
-        shown = _(setting.choices[value]) if setting.choices and not setting.many else setting.show(value)
-    label = _(setting.label)
-    return f"{label if label[1:2].isdigit() else label[0].lower() + label[1:]} {shown}"
+        return _("on") if value else _("off")
+    return _(setting.choices[value]) if setting.choices and value and not setting.many else setting.show(value)
+
+
+def describe(name: str, value: Any) -> str:
+    """The same with the setting's name, unless the value speaks for itself."""
+    if name == "eta":
+        return f"η {value:.3g}"
+    if name in ("method", "activations"):
+        return shown_value(name, value)
+    label = _(SETTINGS[name].label)
+    return f"{label if label[1:2].isdigit() else label[0].lower() + label[1:]} {shown_value(name, value)}"
 
 
 def describe_all(settings: Mapping[str, Any]) -> str:
@@ -42,21 +48,34 @@ def comparable(one: Experiment, other: Experiment) -> bool:
     return same_measure and same_data and one.data.scale_targets == other.data.scale_targets
 
 
-def _differing(experiments: Sequence[Experiment]) -> list[str]:
+def differing(experiments: Sequence[Experiment], with_stop_rules: bool = False) -> list[str]:
+    """The settings that differ among those experiments that use them, the most telling first."""
     settings = [experiment.settings for experiment in experiments]
-    names = [name for name in SETTINGS if name not in _STOP_RULES and len({each[name] for each in settings}) > 1]
+    names = [
+        name
+        for name in SETTINGS
+        if (with_stop_rules or name not in _STOP_RULES)
+        and len({values[name] for values in settings}) > 1
+        and len({values[name] for values, each in zip(settings, experiments, strict=True) if each.uses(name)}) > 1
+    ]
     if "hidden" in names and len({frozenset(each["activations"]) for each in settings}) == 1:
         names = [name for name in names if name != "activations"]
     return sorted(names, key=lambda name: _FIRST.index(name) if name in _FIRST else len(_FIRST))
 
 
+def _label(experiment: Experiment, names: Sequence[str]) -> str:
+    return describe_all({name: experiment.settings[name] for name in [*filter(experiment.uses, names)][:2]})
+
+
+def headline(experiment: Experiment, others: Sequence[Experiment]) -> str:
+    """A name for a run that sets it apart from the others."""
+    return _label(experiment, differing([experiment, *others])) or _label(experiment, ["method", "eta", "hidden"])
+
+
 def label_earlier(earlier: Sequence[Experiment], current: Experiment) -> tuple[list[str], str]:
     """A label for each earlier run, and one for the current run that is empty if nothing sets it apart."""
-    names = _differing([*earlier, current]) if earlier else []
-    *labels, own = (
-        describe_all({name: each.settings[name] for name in [name for name in names if each.uses(name)][:2]})
-        for each in (*earlier, current)
-    )
+    names = differing([*earlier, current]) if earlier else []
+    *labels, own = (_label(each, names) for each in (*earlier, current))
     return [label if label != own else _("earlier run") for label in labels], own
 
 

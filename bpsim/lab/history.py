@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bpsim.lab.experiment import Experiment
+from bpsim.lab.findings import Findings
 from bpsim.lab.record import Record
 
 _MOST_STEPS = 200
@@ -20,6 +21,7 @@ class Moment:
     record: Record | None
     earlier: tuple[Record, ...] = ()
     future: Record | None = None
+    findings: Findings = field(default_factory=Findings)
     origin: object = field(default_factory=object)
     """The same for all moments of one piece of work. Loading other data or opening a project starts another."""
 

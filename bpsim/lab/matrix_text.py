@@ -11,7 +11,10 @@ from bpsim.i18n import _
 
 _LONGEST_TEXT = 60_000_000
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
-_ASSIGNMENT = re.compile(r"\A\s*[^\W\d][\w.]*(\{[\d, ]*\})?\s*=")
+_ASSIGNMENT = re.compile(r"\A\s*[^\W\d][\w.]*(\{[\d, ]*\})?\s*=( *\d+×\d+ *\n)?")  # a live script adds the size
+_PROMPT_LINE = re.compile(r"^>>(?:[^\[\n]*$)?", re.MULTILINE)
+_NUMPY_CALL = re.compile(r"\A\s*(?:np\.)?array\((.*?)(?:,\s*dtype=[\w.]+)?\)\s*\Z", re.DOTALL)
+_RAISED_DIGIT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹]")
 _COMMON_FACTOR = re.compile(r"\A\s*(1\.0e[-+]\d+)\s*\*")
 _COLUMN_BLOCK = re.compile(r"^[ \t]*(?:Columns? \d+.*|\d+ ?(?:至 ?\d+ ?)?列|列 ?\d+.*)$", re.MULTILINE)
 
@@ -24,9 +27,12 @@ def format_matrix(matrix: np.ndarray) -> str:
 def parse_matrix(text: str) -> np.ndarray:
     if len(text) > _LONGEST_TEXT:
         raise InputError(_("That is too much text for any layer's matrix."))
+    text = _RAISED_DIGIT.sub("^\\g<0>", text)  # normalising alone would turn 10² into 102
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("\r\n", "\n").replace("\r", "\n")
-    text = _ASSIGNMENT.sub("", re.sub(r"\.\.\.[ ]*\n", " ", text.lstrip("\ufeff")))
-    text = re.sub(r"\A\s*(np\.)?array\((.*)\)\s*\Z", r"\2", text, flags=re.DOTALL)
+    text = _PROMPT_LINE.sub("", text.lstrip("\ufeff"))
+    if "[" in text:  # only source has comments; in a spreadsheet, % is a unit
+        text = re.sub(r"%.*", "", text)
+    text = _NUMPY_CALL.sub(r"\1", _ASSIGNMENT.sub("", re.sub(r"\.\.\.[ ]*\n", " ", text)))
     factor = 1.0
     if common := _COMMON_FACTOR.match(text):
         factor, text = float(common[1]), text[common.end() :]
@@ -34,7 +40,10 @@ def parse_matrix(text: str) -> np.ndarray:
     blocks = [_parse_block(block) for block in _COLUMN_BLOCK.split(text) if block.strip()]
     if not blocks or len({len(block) for block in blocks}) > 1:
         raise InputError(_("There is no matrix in that text."))
-    return factor * np.hstack(blocks)
+    matrix = np.hstack(blocks)
+    if not math.isfinite(factor * float(np.abs(matrix).max())):
+        raise InputError(_("The numbers in that matrix are too large."))
+    return factor * matrix
 
 
 def _parse_block(text: str) -> np.ndarray:
@@ -47,8 +56,11 @@ def _parse_block(text: str) -> np.ndarray:
     if not bracketed and re.search(r"\d,\d+;[-+]?\d+,\d", text) and "." not in text:
         raise InputError(_("Those commas could be decimal commas or separators. Use points for decimals."))
     lines = [line for line in re.split(r"[;\n]", re.sub(r"[\[\]]", " ", text)) if line.strip(" ,\t")]
-    for number, line in enumerate(lines, 1):
-        if re.search(r"\d *(\t *\t|, *,)\s*[-+.\d]", line):
+    # Tabs before every row only indent it. Before some rows, they stand for empty cells.
+    indents = [len(line) - len(line.lstrip("\t")) if not bracketed and "\t" in line.strip() else 0 for line in lines]
+    least_indent = min(indents, default=0)
+    for number, (line, indent) in enumerate(zip(lines, indents, strict=True), 1):
+        if indent > least_indent or re.search(r"\d *(\t *\t|, *,)\s*[-+.\d]", line):
             raise InputError(_("Row {row} has an empty cell.").format(row=number))
     rows = [line.replace(",", " ").split() for line in lines]
     for number, row in enumerate(rows, 1):

@@ -59,6 +59,26 @@ class Record:
     def experiment(self) -> Experiment:
         return self.experiment_after(len(self.changes))
 
+    @property
+    def changes_in_effect(self) -> tuple[Change, ...]:
+        """Without those made at the very end, which no training has followed."""
+        return tuple(change for change in self.changes if change.position < self.end.state.position)
+
+    @functools.cached_property
+    def as_trained(self) -> Experiment:
+        """The settings that the run last trained with."""
+        return self.experiment_after(len(self.changes_in_effect))
+
+    def same_run(self, other: "Record") -> bool:
+        return self.shows(other.start, other.changes, other.end.state.position)
+
+    def shows(self, start: Experiment, changes: tuple[Change, ...], position: Position) -> bool:
+        """Whether this is that very run, trained as far. Runs are repeatable, so the weights need no comparing."""
+        if position != self.end.state.position or start != self.start:
+            return False
+        own, others = ([vars(each) for each in some if each.position < position] for some in (self.changes, changes))
+        return own == others
+
     @functools.cached_property
     def untrained(self) -> Network:
         return self.start.starting_network()

@@ -10,8 +10,10 @@ from bpsim.i18n import _
 from bpsim.lab.differences import MOST_EARLIER_RUNS
 from bpsim.lab.editing import Edits, Weight, edited, has_weight, weight_value
 from bpsim.lab.experiment import Experiment
+from bpsim.lab.findings import Findings
 from bpsim.lab.history import History, Moment
-from bpsim.lab.pace import Pace
+from bpsim.lab.pace import FLAT_OUT, Pace
+from bpsim.lab.race import Race
 from bpsim.lab.record import Record
 from bpsim.lab.run import Run
 from bpsim.lab.snapshot import Snapshot
@@ -27,6 +29,8 @@ class Session:
         self.earlier: tuple[Record, ...] = ()
         self.future: Record | None = None
         """The whole run, while the timeline is wound back."""
+        self.findings = Findings()
+        self.race: Race | None = None
         self.origin = object()
         self.playing = False
         self.trained = False
@@ -53,12 +57,13 @@ class Session:
     def snapshot(self) -> Snapshot:
         if self.run is None:
             return Snapshot.waiting(self.experiment)
-        return Snapshot.of(self.run, self.earlier, self.future, keep_record=not self.busy)
+        self._note_standings()
+        return Snapshot.of(self.run, not self.busy, earlier=self.earlier, future=self.future, findings=self.findings)
 
     def moment(self, record: Record | None = None) -> Moment:
         """`record` saves making one, if the caller has just done so."""
         record = record or (self.run.record() if self.run else self._waiting)
-        return Moment(self.experiment, record, self.earlier, self.future, self.origin)
+        return Moment(self.experiment, record, self.earlier, self.future, self.findings, self.origin)
 
     def engine_loaded(self) -> None:
         self.run = Run.resumed(self._waiting) if self._waiting else Run(self._experiment)
@@ -70,18 +75,21 @@ class Session:
 
     def play(self) -> None:
         """Trains, or trains on past whatever stopped the run."""
+        self._end_race()
         if self.run:
             self._make_way(self.run)
             self.pace.start(self.run)
         self.playing, self._stepping_to = True, None
 
     def pause(self) -> None:
+        self._end_race()
         self.playing, self._stepping_to = False, None
 
     def toggle(self) -> None:
         self.pause() if self.playing else self.play()
 
     def step(self, whole_epoch: bool) -> None:
+        self._end_race()
         if run := self.run:
             self._make_way(run)
             (epoch, sample), rows = self._stepping_to or run.position, run.trainer.samples.train_rows
@@ -110,16 +118,38 @@ class Session:
         run = self.run
         if run is None or not self.busy:
             return False
+        self.trained = True
+        if race := self.race:
+            behind = race.advance(elapsed, self.pace.chosen == FLAT_OUT)
+            if race.finished:
+                self.pause()
+            return behind
         target, before, seconds = self._stepping_to or self.pace.target(run, elapsed), run.position, run.seconds
         run.advance_slice(target)
         run.seconds = max(run.seconds, seconds + elapsed)  # the time limit goes by the clock on the wall
         self.pace.pay(
             (run.position.epoch - before.epoch) * run.trainer.samples.train_rows + run.position.sample - before.sample
         )
-        self.trained = True
         if run.stop_reason or (self._stepping_to and run.trainer.reached(target)):
             self.pause()
         return self.busy and not run.trainer.reached(target)
+
+    def start_race(self) -> None:
+        """Starts again, beside every other method. Any other command ends the race where it is."""
+        if self.run:
+            self.pause()
+            self.restart()
+            self.race, self.playing, self.earlier = Race(self.run), True, ()
+
+    def _note_standings(self) -> None:
+        if self.race:
+            others = tuple(each for each in self.findings.kept if not each.raced)
+            self.findings = replace(self.findings, kept=others + self.race.standings())
+
+    def _end_race(self) -> None:
+        self._note_standings()
+        if self.race:
+            self.race, self.playing = None, False
 
     def seek(self, epoch: int, sample: int = 0, exactly: bool = False) -> None:
         """Winds the timeline to a moment. The rest of the run is kept until training or an edit branches off."""
@@ -149,7 +179,7 @@ class Session:
     def load(self, **choice: Any) -> None:
         """Opens a `dataset`, a `lesson` or a `table`."""
         self.begin(Experiment.create(**choice))
-        self.earlier, self.trained, self.origin = (), False, object()
+        self.earlier, self.findings, self.trained, self.origin = (), Findings(), False, object()
         self.pause()
 
     def open(self, moment: Moment) -> None:
@@ -212,11 +242,17 @@ class Session:
         if self.playing and run:
             self.pace.start(run)
 
+    def note(self, **findings: Any) -> None:
+        """Replaces the `kept` runs or the `sweeps`."""
+        self._remember()
+        self.findings = replace(self.findings, **findings)
+
     def forget_earlier(self) -> None:
         self._remember()
         self.earlier = ()
 
     def undo(self) -> None:
+        self._end_race()
         if self.history.past:
             self._restore(self.history.undo(self.moment()))
 
@@ -234,6 +270,7 @@ class Session:
         self.earlier = (*self.earlier, record)[-MOST_EARLIER_RUNS:]
 
     def _remember(self, gesture: Any = None) -> None:
+        self._end_race()
         if not self.history.continues(gesture):
             self.history.remember(self.moment())
 
@@ -243,7 +280,7 @@ class Session:
             self.run = Run.resumed(moment.record) if moment.record else Run(moment.experiment)
         else:
             self._waiting = moment.record
-        self.origin = moment.origin
+        self.origin, self.findings = moment.origin, moment.findings
         self.trained = moment.record is not None and any(moment.record.end.state.position)
         self._experiment, self.earlier, self.future, self.pace.natural = (
             moment.experiment,

@@ -1,7 +1,7 @@
 """One moment of a run, for views to draw. It never changes, so it can cross threads."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -9,8 +9,10 @@ import numpy as np
 from bpsim.engine.network import Network
 from bpsim.engine.trainer import Position
 from bpsim.lab.curve import Curve
+from bpsim.lab.differences import comparable
 from bpsim.lab.editing import Weight
 from bpsim.lab.experiment import Experiment
+from bpsim.lab.findings import Findings
 from bpsim.lab.outcomes import explain_stop, way_on
 from bpsim.lab.problem import Problem
 from bpsim.lab.record import Change, Checkpoint, Record
@@ -44,11 +46,11 @@ class Snapshot:
     """The whole run, if this is an earlier moment of it."""
     earlier: tuple[Record, ...] = ()
     """Runs to compare with, the latest last."""
+    findings: Findings = field(default_factory=Findings)
 
     @classmethod
-    def of(
-        cls, run: Run, earlier: tuple[Record, ...] = (), future: Record | None = None, keep_record: bool = False
-    ) -> Self:
+    def of(cls, run: Run, keep_record: bool = False, **around: Any) -> Self:
+        """`around` is what the run itself does not know: `earlier`, `future` and `findings`."""
         run.settle()
         trainer, problem = run.trainer, run.experiment.problem
         return cls(
@@ -68,8 +70,7 @@ class Snapshot:
             changes=tuple(run.changes),
             checkpoints=tuple(run.checkpoints),
             record=run.record() if keep_record else None,
-            future=future,
-            earlier=earlier,
+            **around,
         )
 
     @classmethod
@@ -86,6 +87,19 @@ class Snapshot:
     @property
     def frozen(self) -> frozenset[Weight]:
         return self.experiment.frozen
+
+    @functools.cached_property
+    def faded(self) -> list[Record]:
+        """The earlier runs that can share this one's error plot and are not kept, the latest first."""
+        kept = [each.record for each in self.findings.kept]
+        return [
+            record
+            for record in self.earlier[::-1]
+            if comparable(record.as_trained, self.experiment) and not any(map(record.same_run, kept))
+        ]
+
+    def is_run(self, record: Record) -> bool:
+        return record.shows(self.start, self.changes, self.position)
 
     @functools.cached_property
     def outputs(self) -> np.ndarray:

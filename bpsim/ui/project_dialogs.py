@@ -47,7 +47,7 @@ def ask_to_save(window: QWidget, name: str, has_file: bool) -> QMessageBox.Stand
     if has_file:
         question = _("Save the changes to “{name}”?\n\nIf you do not, they will be lost.")
     else:
-        question = _("Save “{name}” as a project?\n\nIt has data or weights of your own, which would be lost.")
+        question = _("Save “{name}” as a project?\n\nIt has data, weights or results of your own, which would be lost.")
     return _ask(window, question.format(name=name), Button.Save | Button.Discard | Button.Cancel, Button.Save)
 
 

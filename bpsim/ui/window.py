@@ -16,6 +16,7 @@ from bpsim.lab.background import Background
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.lessons import find_lesson
 from bpsim.ui.actions import Actions
+from bpsim.ui.documents import Documents
 from bpsim.ui.faults import FaultReporter
 from bpsim.ui.frames import FRAME_MILLISECONDS
 from bpsim.ui.lesson_banner import LessonBanner
@@ -43,6 +44,7 @@ class Window(QMainWindow):
         self.banner, self.panels = LessonBanner(theme), Panels(theme, self.focus, worker)
         self.status_line = StatusLine(worker.loader.compiling)
         self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
+        self.documents = Documents(self, worker, self.commands, self.status_line)
         self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes)
         self.touching.not_a_matrix = self.own_data.paste
         self._add_view_actions()
@@ -103,6 +105,7 @@ class Window(QMainWindow):
             self.focus.set(moving=status.playing)
             self.transport.count(status)
         self.status_line.follow(status)
+        self.documents.follow(status)
         situation = (
             status.commands_done,
             status.playing,
@@ -125,7 +128,6 @@ class Window(QMainWindow):
         if (subject := (experiment.lesson, experiment.data.title)) == self._subject:
             return
         lesson = find_lesson(experiment.lesson) if experiment.lesson else None
-        self.setWindowTitle(f"{_(lesson.title) if lesson else experiment.data.title} – bpsim")
         table = experiment.data.table
         if not (table and table.view):  # the first dab of the brush must not move the panels, or end the painting
             self.banner.show_lesson(lesson)
@@ -157,7 +159,11 @@ class Window(QMainWindow):
         event.accept()
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.documents.may_close():
+            event.ignore()
+            return
         self._timer.stop()
+        self.documents.close()
         self.worker.close()
         Background.stop_all()
         self.own_data.finish()

@@ -57,6 +57,7 @@ class User:
     def leave(self):
         while popup := QApplication.activePopupWidget():
             popup.close()
+        self.window.documents.close()  # or unsaved work would bring a question
         self.window.close()
         self._faults = self.faults()
         self.window.deleteLater()
@@ -238,6 +239,9 @@ class User:
         """Types into the prompt that is open."""
         self.type(QApplication.activePopupWidget().entry, text)
 
-    def paste(self, text):
+    def paste(self, text, at=None):
+        """Clicks the weight `at` first, if it is given."""
+        if at:
+            self.drag(self.builder, self.place_of(at))
         QApplication.clipboard().setText(text)
         self.press("Ctrl+V")

@@ -1,5 +1,6 @@
 """A user who does things at random. For a longer walk: `python -m tests.ui.wandering STEPS SEED [SEED ...]`."""
 
+import gc
 import os
 import random
 import sys
@@ -17,7 +18,7 @@ from bpsim.lab.lessons import lessons
 from bpsim.ui.tabs import TABS
 from tests.ui.driving import User, mouse
 
-_KEYS = "Space Space Space E E S S S R N , . A F F PgDown PgDown PgUp Esc Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+C Ctrl+V F2 I"
+_KEYS = "Space Space Space E E S S S R N , . A F F PgDown PgDown PgUp Esc Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+C F2 I"
 _SHAPING_KEYS = "Ctrl+L Ctrl+Shift+L Ctrl+] Ctrl+["
 _TYPED = ("0", "1", "2", "3", "5", "12", "0.2", "0.5", "0.9", "40", "1e-9", "1e11", "-1", "", "all", "off", "x", "nan")
 _MATRICES = ("0", "7", "-9e11", "1e300", "0.5, -2", "1 2 3", "[1 2; 3 4]", "1e90 -1e90", "1,2;3", "w", "")
@@ -107,7 +108,7 @@ class Wanderer:
             user.press(self._any(["F5", "F6", "F7", "F8"]) if user.panels.enlarged is None else "F8")
             user.press("F8") if user.panels.enlarged == "tabs" and self.random.random() < 0.7 else None
         elif kind == "paste":
-            user.paste(self._any(_MATRICES))
+            user.paste(f"[{self._any(_MATRICES)}]")
         elif kind == "neurons" and user.builder.headers[1].count.isVisible():
             user.type(user.builder.headers[1].count, self._any(["0", "1", "20", "70", "5000", "x"]))
             QTest.keyClick(user.builder.headers[1].count, Qt.Key.Key_Escape)
@@ -127,6 +128,7 @@ class Wanderer:
 
 
 def main(steps, *seeds):
+    os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen, every popup brings three
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     warnings.simplefilter("error", RuntimeWarning)
     for seed in seeds:
@@ -143,7 +145,5 @@ def main(steps, *seeds):
 
 
 if __name__ == "__main__":
-    import gc
-
     gc.disable()
     main(*map(int, sys.argv[1:]))

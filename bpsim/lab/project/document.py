@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any
 
 from bpsim.lab.experiment import Experiment
+from bpsim.lab.findings import MOST_KEPT, Findings, Kept
 from bpsim.lab.history import Moment
 from bpsim.lab.project.archive import ArchiveReader, ArchiveWriter
 from bpsim.lab.project.data import read_data, read_table, write_data, write_table
@@ -44,12 +45,14 @@ class _Lists:
 
 
 def write_moment(archive: ArchiveWriter, moment: Moment) -> None:
-    lists = _Lists(archive)
+    lists, findings = _Lists(archive), moment.findings
     session = {
         "experiment": None if moment.record else lists.experiment(moment.experiment),
         "run": lists.run(moment.record),
         "future": lists.run(moment.future),
         "earlier": [lists.run(record) for record in moment.earlier],
+        "kept": [{"name": each.name, "run": lists.run(each.record), "raced": each.raced} for each in findings.kept],
+        "sweeps": [],
     }
     archive.document({"format": FORMAT, "version": VERSION, "session": session} | lists.entries)
 
@@ -74,4 +77,9 @@ def read_moment(archive: ArchiveReader) -> Moment:
             record and record.start is future.start and record.curve.epochs <= future.curve.epochs
         )
     earlier = tuple(field.pick(runs) for field in session["earlier"].each(most=len(runs)))
-    return Moment(record.experiment if record else session["experiment"].pick(experiments), record, earlier, future)
+    kept = tuple(
+        Kept(field["name"].text(), field["run"].pick(runs), field["raced"].flag())
+        for field in session["kept"].each(most=MOST_KEPT)
+    )
+    experiment = record.experiment if record else session["experiment"].pick(experiments)
+    return Moment(experiment, record, earlier, future, Findings(kept))

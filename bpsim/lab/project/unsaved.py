@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 from bpsim.engine.trainer import Position
 from bpsim.i18n import _
 from bpsim.lab.experiment import Experiment
+from bpsim.lab.findings import Findings
 from bpsim.lab.history import Moment
 from bpsim.lab.lessons import find_lesson
 from bpsim.lab.record import Change, Record
@@ -21,17 +22,18 @@ class Stage(NamedTuple):
     changes: tuple[Change, ...]
     earlier: tuple[Record, ...]
     future: Record | None
+    findings: Findings
 
     @classmethod
     def of(cls, moment: Moment) -> Self:
         record = moment.record
         position, changes = (record.end.state.position, record.changes) if record else (Position(0), ())
-        return cls(moment.experiment, position, changes, moment.earlier, moment.future)
+        return cls(moment.experiment, position, changes, moment.earlier, moment.future, moment.findings)
 
     def matches(self, snapshot: Snapshot) -> bool:
         if not snapshot.ready:  # until the engine has loaded, a snapshot shows no run
             return snapshot.experiment == self.experiment
-        return self == (snapshot.experiment, snapshot.position, snapshot.changes, snapshot.earlier, snapshot.future)
+        return all(getattr(snapshot, name) == value for name, value in self._asdict().items())
 
 
 @dataclass(eq=False)
@@ -55,7 +57,8 @@ class Work:
             self.name, self.at_risk = self.path.stem, not (self.saved and self.saved.matches(snapshot))
         else:
             self.name = _(find_lesson(experiment.lesson).title) if experiment.lesson else experiment.data.title
-            self.at_risk = self._has_edited_weights(snapshot) or experiment.data.table is not None or self.recovered
+            own = experiment.data.table is not None or bool(snapshot.findings) or self.recovered
+            self.at_risk = self._has_edited_weights(snapshot) or own
 
     def _has_edited_weights(self, snapshot: Snapshot) -> bool:
         start, before = snapshot.start, self._start

@@ -1,0 +1,25 @@
+"""Reads the step view's markup back as arithmetic."""
+
+import math
+import re
+
+_FUNCTIONS = {"tanh": math.tanh, "exp": math.exp, "ln": math.log, "max": max, "e": math.e}
+
+
+def evaluate(markup):
+    text = re.sub(r"^\*\{(.*)\}$", r"\1", markup).replace("−", "-")
+    text = re.sub(r"×10\^\{(-?\d+)\}", r"e\1", text)
+    text = re.sub(r"ln ([\d.e-]+)", r"ln(\1)", text)
+    for written, python in {"^{": "**(", "}": ")", "·": "*", "½": "0.5", "[": "(", "]": ")"}.items():
+        text = text.replace(written, python)
+    return float(eval(text, {"__builtins__": {}}, _FUNCTIONS))
+
+
+def clauses(lines):
+    """Each `name = working = value`, as a list of its parts."""
+    texts = [clause for line in lines if line.kind == "numbers" for clause in line.text.split(";  ")]
+    return [re.split(" [=←] ", text) for text in texts]
+
+
+def results(lines):
+    return {name: evaluate(value) for name, *_working, value in clauses(lines)}

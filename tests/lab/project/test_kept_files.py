@@ -1,0 +1,71 @@
+"""Files of every format version keep opening. Never write one again: when the version rises, add new ones with
+
+python -m tests.lab.project.test_kept_files
+"""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bpsim.lab.project import open_project, save_project
+from bpsim.lab.project.document import VERSION
+from tests.lab.project.work import lesson_with_history, own_table, started, train
+
+KEPT = Path(__file__).parent / "kept"
+MAKERS = {"lesson": lesson_with_history, "table": own_table}
+
+
+def describe_run(record):
+    return record and {
+        "end": record.end.state.position,
+        "checkpoints": len(record.checkpoints),
+        "errors": record.curve.first[:, 0].tolist(),
+        "changes": [
+            [change.position, change.training.eta, sorted(change.frozen), list(change.edits.items())]
+            for change in record.changes
+        ],
+        "parent": describe_run(record.parent),
+    }
+
+
+def describe(session):
+    """What is stored, and then what is worked out from it, which another machine may round differently."""
+    moment, experiment = session.moment(), session.experiment
+    table = experiment.data.table
+    stored = {
+        "settings": experiment.settings,
+        "lesson": experiment.lesson,
+        "columns": table and [[c.name, c.kind, c.role, c.categories, repr(c.values.tolist())] for c in table.columns],
+        "split": [rows.tolist() for rows in experiment.problem.split],
+        "start": [matrix.tolist() for matrix in session.run.untrained.weights],
+        "weights": [matrix.tolist() for matrix in session.network.weights],
+        "run": describe_run(moment.record),
+        "future": describe_run(moment.future),
+        "earlier": [describe_run(record) for record in moment.earlier],
+    }
+    outputs = session.snapshot().outputs.ravel().tolist()
+    later = np.concatenate([matrix.ravel() for matrix in train(session, 25).network.weights]).tolist()
+    return json.loads(json.dumps(stored | {"outputs": outputs, "weights at epoch 25": later}))
+
+
+@pytest.mark.parametrize("version", range(1, VERSION + 1))
+@pytest.mark.parametrize("name", MAKERS)
+def test_a_kept_file_opens_whole(version, name):
+    session = started()
+    session.open(open_project(KEPT / f"{name}-v{version}.bpsim"))
+    found, expected = describe(session), json.loads((KEPT / f"{name}-v{version}.json").read_bytes())
+    for key in ("outputs", "weights at epoch 25"):
+        assert found.pop(key) == pytest.approx(expected.pop(key), rel=1e-8)
+    assert found.pop("settings").items() >= expected.pop("settings").items()
+    assert found == expected
+
+
+if __name__ == "__main__":
+    for name, make in MAKERS.items():
+        if not (path := KEPT / f"{name}-v{VERSION}.bpsim").exists():
+            session = make()
+            save_project(path, session.moment())
+            lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in describe(session).items()]
+            path.with_suffix(".json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
