@@ -11,7 +11,7 @@ from bpsim.figures.items import SampleDots, shown_rows
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.notation import fixed
 from bpsim.figures.plot import CACHED, Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.scores import PART_LABELS, Fit
 from bpsim.lab.snapshot import Snapshot
@@ -24,7 +24,7 @@ class OutputAgainstTarget(Figure):
         super().__init__(theme, focus)
         self.output = output
         self.plot, self.key = Plot(theme), Key(theme, focus, lines=2)
-        self._ideal_pen = pen(theme.faint, 1.4, Qt.PenStyle.DashLine)
+        self._ideal_pen = theme.pen(theme.faint, 1.4, Qt.PenStyle.DashLine)
         self._ideal = self.plot.add_curve(self._ideal_pen)
         self._ideal.setCacheMode(CACHED)
         self.dots = self.plot.add(SampleDots(theme), 1)

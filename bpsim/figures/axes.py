@@ -11,7 +11,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFontMetricsF
 
 from bpsim.figures.notation import superscript
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 
 Range = tuple[float, float]
 
@@ -41,13 +41,13 @@ class Axis(pg.AxisItem):
     """With `powers`, the plotted values are logarithms and the labels are powers of ten."""
 
     def __init__(self, side: str, theme: Theme, powers: bool = False, whole: bool = False) -> None:
-        super().__init__(side, pen=pen(theme.border), textPen=pen(theme.muted), maxTickLength=0)
+        super().__init__(side, pen=theme.pen(theme.border), textPen=theme.pen(theme.muted), maxTickLength=0)
         self.theme, self.powers, self.whole = theme, powers, whole
         self.setStyle(
             tickFont=theme.font(-2), tickTextOffset=4, maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False
         )
         self.setStyle(textFillLimits=[(0, 2.0)])
-        self.setTickPen(pen(theme.grid))
+        self.setTickPen(theme.pen(theme.grid))
         self.enableAutoSIPrefix(False)
         self.label.setFont(theme.font(-1))
         self.label.document().setDocumentMargin(0)

@@ -70,7 +70,7 @@ class Confusion(Figure):
             share = shares[row, column]
             painter.fillRect(square, theme.shade(share if row == column else -(share**0.6)))
             if count and cell >= size:
-                painter.setPen(QColor("white" if row == column and share > 0.6 else theme.text))
+                painter.setPen(QColor(theme.card if row == column and share > 0.6 else theme.text))
                 painter.drawText(square, _CENTRE | Qt.TextFlag.TextDontClip, str(count))
 
     @staticmethod

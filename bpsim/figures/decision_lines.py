@@ -11,7 +11,6 @@ from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.items import Overlay
 from bpsim.figures.key import paint_badge
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import pen
 
 MOST_LINES = 12
 _GRAB_PIXELS = 7
@@ -65,7 +64,7 @@ class DecisionLines(Overlay):
         for neuron, line in lines.items():
             faded = chosen in lines and neuron != chosen
             width = 2.6 if neuron == chosen else 1.5 if len(lines) <= 4 else 1.0
-            painter.setPen(pen(theme.faint if faded else theme.text if width > 1 else theme.muted, width))
+            painter.setPen(theme.pen(theme.faint if faded else theme.text if width > 1 else theme.muted, width))
             painter.drawLine(line)
         taken: list[QPointF] = []
         for neuron, line in lines.items():

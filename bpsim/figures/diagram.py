@@ -12,7 +12,7 @@ from bpsim.figures.focus import Flow, Neuron
 from bpsim.figures.neuron_pictures import INPUTS, frame, paint_pictures
 from bpsim.figures.notation import fixed, signal_names, significant
 from bpsim.figures.probing import neuron_title
-from bpsim.figures.theme import Theme, pen, rgb
+from bpsim.figures.theme import Theme, rgb
 from bpsim.figures.weights import WeightFigure, weight_strength
 from bpsim.i18n import _
 from bpsim.lab.editing import Weight
@@ -32,7 +32,7 @@ def _edge_pen(theme: Theme, level: int, widest: float, faded: bool, dashed: bool
     )
     colour = hue + (0.8 if faded else 0.3 * (1 - strength)) * (rgb(theme.card) - hue)
     style = Qt.PenStyle.DotLine if dashed else Qt.PenStyle.SolidLine
-    return pen(QColor(*colour.astype(int).tolist()), 1 + (widest - 1) * strength**1.5, style)
+    return theme.pen(QColor(*colour.astype(int).tolist()), 1 + (widest - 1) * strength**1.5, style)
 
 
 class Diagram(WeightFigure):
@@ -97,7 +97,7 @@ class Diagram(WeightFigure):
     def _paint_edges(self, painter: QPainter, snapshot: Snapshot, values: np.ndarray) -> None:
         """Strong edges lie on top. Those of the neuron or layer in focus stand out."""
         theme, chosen, flow = self.theme, self.focus.neuron, self.focus.flow
-        widest = min(0.7 * theme.font_size, 0.13 * self.places.pitch)
+        widest = min(9, 1.7 * self.places.pitch / theme.font_size)
         layers, neurons, sources = self._indices
         faded = np.zeros(len(values), bool)
         if flow:
@@ -111,7 +111,7 @@ class Diagram(WeightFigure):
         levels = np.round(weight_strength(values) * _LEVELS).astype(int).tolist()
         for (weight, line), level, dim in zip(self._lines.items(), levels, faded.tolist(), strict=True):
             groups.setdefault((not dim, abs(level), level, weight in snapshot.frozen), []).append(line)
-        painter.setPen(pen(theme.border, widest + 6))
+        painter.setPen(theme.pen(theme.border, widest + 6))
         touched = (self.focus.weight, self.under_pointer)
         painter.drawLines([self._lines[each] for each in touched if isinstance(each, Weight) and each in self._lines])
         for (bright, _size, level, frozen), lines in sorted(groups.items(), key=lambda group: group[0]):
@@ -123,7 +123,7 @@ class Diagram(WeightFigure):
         if flow.progress >= 1 or flow.kind == "error":
             return
         backward = flow.kind == "backward"
-        painter.setPen(pen(self.theme.card, 1.2))
+        painter.setPen(self.theme.pen(self.theme.card, 1.2))
         painter.setBrush(QColor(self.theme.warning if backward else self.theme.accent))
         radius = 4.5 * (np.sin(np.pi * flow.progress) * 1.4 if flow.kind == "update" else 1)
         along = 0.5 if flow.kind == "update" else 1 - flow.progress if backward else flow.progress
@@ -148,7 +148,7 @@ class Diagram(WeightFigure):
         painter.setFont(theme.font(-3, bold=True))
         for neuron in self.ailing.keys() & self._boxes.keys():
             corner, radius = self._boxes[neuron].topRight() + QPointF(-1, 1), 0.48 * theme.font_size
-            painter.setPen(pen(theme.card, 1.2))
+            painter.setPen(theme.pen(theme.card, 1.2))
             painter.setBrush(QColor(theme.warning))
             painter.drawEllipse(corner, radius, radius)
             painter.drawText(QRectF(corner, corner), _CENTRE, "×" if self.ailing[neuron] == "dead" else "!")
@@ -223,7 +223,7 @@ class Diagram(WeightFigure):
 
     def _paint_pill(self, painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
         box = painter.boundingRect(QRectF(centre, centre), _CENTRE, text).adjusted(-3, 0, 3, 0)
-        painter.setPen(pen(self.theme.border))
+        painter.setPen(self.theme.pen(self.theme.border))
         painter.setBrush(QColor(self.theme.card))
         painter.drawRoundedRect(box, 5, 5)
         painter.setPen(QColor(colour))

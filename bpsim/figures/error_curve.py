@@ -16,7 +16,7 @@ from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.notation import significant
 from bpsim.figures.plot import CACHED, Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
 from bpsim.lab.differences import MOST_EARLIER_RUNS, label_changes, label_earlier
@@ -36,7 +36,7 @@ def earlier_pen(theme: Theme, age: int) -> QPen:
     """For the run `age` runs before this one, counted from 0."""
     colour = QColor(theme.faint)
     colour.setAlphaF(0.9 - 0.15 * age)
-    return pen(colour, 1.5, DASHES[age])
+    return theme.pen(colour, 1.5, DASHES[age])
 
 
 def decades(values: Any) -> Range:
@@ -60,12 +60,12 @@ class ErrorCurve(Figure):
         layout.addWidget(self.rate_plot, 1)
         layout.addWidget(self.plot, 4)
 
-        self._pens = [pen(theme.text, 2), pen(theme.positive, 1.6), pen(theme.negative, 1.6)]
-        self._goal_pen = pen(theme.accent, 1.4, Qt.PenStyle.DashLine)
+        self._pens = [theme.pen(theme.text, 2), theme.pen(theme.positive, 1.6), theme.pen(theme.negative, 1.6)]
+        self._goal_pen = theme.pen(theme.accent, 1.4, Qt.PenStyle.DashLine)
         self.curves = [self.plot.add_curve(style, 3 - part) for part, style in enumerate(self._pens)]
-        self.rate_curve = self.rate_plot.add_curve(pen(theme.muted, 1.4))
+        self.rate_curve = self.rate_plot.add_curve(theme.pen(theme.muted, 1.4))
         self.earlier = [self.plot.add_curve(earlier_pen(theme, age), -1) for age in range(MOST_EARLIER_RUNS)]
-        self.future = self.plot.add_curve(pen(theme.faint, 2), -1)
+        self.future = self.plot.add_curve(theme.pen(theme.faint, 2), -1)
         for curve in (*self.earlier, self.future):
             curve.setCacheMode(CACHED)
         self._marks = self.plot.add(Overlay(self._paint_marks), 10)
@@ -123,7 +123,7 @@ class ErrorCurve(Figure):
         if item in self.curves:
             # A jagged curve has so much length that a thick pen would both blur it and slow the window.
             jagged = np.abs(np.diff(y)).sum() > 12 * (plot.y_range[1] - plot.y_range[0])
-            item.opts["pen"] = pen(self._pens[column].color()) if jagged else self._pens[column]
+            item.opts["pen"] = self.theme.pen(self._pens[column].color()) if jagged else self._pens[column]
         item.setData(x, y)
 
     def _draw_rate(self, curve: Curve, symbol: str) -> None:
@@ -148,15 +148,15 @@ class ErrorCurve(Figure):
         self._paint_changes(painter, to_pixels, view, snapshot)
         now = place(snapshot.position.epoch, snapshot.curve.last[0])
         if snapshot.future:
-            painter.setPen(pen(theme.text, 1.5))
+            painter.setPen(theme.pen(theme.text, 1.5))
             painter.drawLine(QPointF(now.x(), view.top()), QPointF(now.x(), view.bottom()))
-        painter.setPen(pen(theme.card, 1.5))
+        painter.setPen(theme.pen(theme.card, 1.5))
         painter.setBrush(QColor(theme.text))
         painter.drawEllipse(now, 4.5, 4.5)
         if self._pointer is not None:
             epoch, values = (snapshot.future or snapshot).curve.nearest(self._pointer)  # type: ignore[union-attr]
             at = place(epoch, values[0])
-            painter.setPen(pen(theme.faint))
+            painter.setPen(theme.pen(theme.faint))
             painter.drawLine(QPointF(at.x(), view.top()), QPointF(at.x(), view.bottom()))
             painter.drawEllipse(at, 3, 3)
             paint_tag(painter, theme, self.readout(snapshot, epoch, values), at, view)
@@ -179,7 +179,7 @@ class ErrorCurve(Figure):
             if last_line - x < 4:
                 continue
             last_line = x
-            painter.setPen(pen(self.theme.faint, 1, Qt.PenStyle.DashLine))
+            painter.setPen(self.theme.pen(self.theme.faint, 1, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(x, view.top()), QPointF(x, view.bottom()))
             width = painter.fontMetrics().horizontalAdvance(label) + 4
             left = x + 4 if x + width <= free_until else x - width

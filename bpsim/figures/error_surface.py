@@ -16,7 +16,7 @@ from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key, Symbol
 from bpsim.figures.notation import significant, weight_name
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import Theme, pen, pixels, rgb
+from bpsim.figures.theme import Theme, pixels, rgb
 from bpsim.i18n import _
 from bpsim.lab.background import Background
 from bpsim.lab.editing import Weight
@@ -60,7 +60,7 @@ class ErrorSurface(Figure):
         layout.setSpacing(0)
         layout.addWidget(self.key)
         layout.addWidget(self.plot)
-        self._pens = pen(theme.faint), pen(theme.accent, 2)
+        self._pens = theme.pen(theme.faint), theme.pen(theme.accent, 2)
         self._ground = self.plot.add(Overlay(self._paint_ground), -10)
         self.contours, self.path = (self.plot.add_curve(style, z) for z, style in enumerate(self._pens))
         self._marks = self.plot.add(Overlay(self._paint_marks), 10)
@@ -128,7 +128,7 @@ class ErrorSurface(Figure):
         scale = _("Working it out…")
         if self.picture:
             errors = self.picture.surface.errors
-            scale = _("{error} from {low} (white) to {high}").format(
+            scale = _("{error} from {low} (clear) to {high}").format(
                 error=label, low=significant(errors.min()), high=significant(errors.max())
             )
         return [
@@ -155,7 +155,7 @@ class ErrorSurface(Figure):
         if self.snapshot is None or not self.snapshot.ready:
             return
         for point, rim, fill in zip(self._ends, (theme.accent, theme.card), (theme.card, theme.accent), strict=True):
-            painter.setPen(pen(rim, 1.8))
+            painter.setPen(theme.pen(rim, 1.8))
             painter.setBrush(QColor(fill))
             painter.drawEllipse(to_pixels.map(QPointF(*point)), 5.5, 5.5)
         if self._pointer is not None and self.picture:

@@ -16,7 +16,7 @@ from bpsim.figures.plot import CACHED, Plot
 from bpsim.figures.probing import describe_probe, neuron_title, probe_at
 from bpsim.figures.responses import encoded_grid, grid, input_view
 from bpsim.figures.strokes import Strokes
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.snapshot import Snapshot
 
@@ -36,10 +36,10 @@ class Fit(Figure):
         pale = QColor(theme.negative)
         pale.setAlphaF(0.45)
         self._pens = {
-            "fit": pen(theme.positive, 2.8),
-            "untrained": pen(theme.faint, 1.5, Qt.PenStyle.DashLine),
-            "share": pen(pale, 1),
-            "chosen": pen(theme.negative, 2.6),
+            "fit": theme.pen(theme.positive, 2.8),
+            "untrained": theme.pen(theme.faint, 1.5, Qt.PenStyle.DashLine),
+            "share": theme.pen(pale, 1),
+            "chosen": theme.pen(theme.negative, 2.6),
         }
         self.fit, self.untrained, self.chosen = (
             self.plot.add_curve(self._pens[n], 2) for n in ("fit", "untrained", "chosen")

@@ -15,7 +15,7 @@ from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
 from bpsim.figures.sheet import Line, Sheet
 from bpsim.figures.step_text import symbol
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.figures.typesetting import number, result
 from bpsim.i18n import _
 from bpsim.lab.background import Background
@@ -59,10 +59,14 @@ class GradientCheck(Figure):
             self.plot.add(pg.BarGraphItem(x=[1], height=[0], width=0.7, brush=colour, pen=pg.mkPen(None)))
             for colour in (theme.positive, theme.negative)
         ]
-        mean = pen(theme.text, 1.6)
+        mean = theme.pen(theme.text, 1.6)
         self.mean = self.plot.add_curve(mean, 1)
         self.key.show_entries(
-            [Entry(pen(theme.positive, 6), _("up")), Entry(pen(theme.negative, 6), _("down")), Entry(mean, _("mean"))]
+            [
+                Entry(theme.pen(theme.positive, 6), _("up")),
+                Entry(theme.pen(theme.negative, 6), _("down")),
+                Entry(mean, _("mean")),
+            ]
         )
         holder, right, layout = QScrollArea(widgetResizable=True), QVBoxLayout(), QHBoxLayout(self)
         holder.setFrameShape(QFrame.Shape.NoFrame)

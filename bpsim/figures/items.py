@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument, QTransform
 
 from bpsim.figures.key import Entry, Symbol
-from bpsim.figures.theme import CLASS_SYMBOLS, Theme, centred, pen
+from bpsim.figures.theme import CLASS_SYMBOLS, Theme, centred
 from bpsim.i18n import _
 from bpsim.lab.problem import Problem
 
@@ -91,7 +91,7 @@ class SampleDots(pg.ScatterPlotItem):
         if held.any():
             self.entries.append(Entry(Symbol("o", theme.muted, hollow=True), _("held out")))
         rim = theme.muted if by_target and problem.labels is None else theme.card
-        styles = {(c, h): (pen(c, 1.6), pg.mkBrush(theme.card)) if h else (pen(rim, 1), pg.mkBrush(c))
+        styles = {(c, h): (theme.pen(c, 1.6), pg.mkBrush(theme.card)) if h else (theme.pen(rim, 1), pg.mkBrush(c))
                   for c, h in set(zip(colours, held, strict=True))}  # fmt: skip
         pens, brushes = ([styles[look][part] for look in zip(colours, held, strict=True)] for part in (0, 1))
         size = theme.font_size * (1.25 if len(rows) <= 8 else 0.72 if len(rows) <= 400 else 0.5) * (0.8 if small else 1)
@@ -132,5 +132,5 @@ def paint_ring(painter: QPainter, theme: Theme, at: QPointF) -> None:
     """Marks the point whose forward pass is on show."""
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for colour, width in ((theme.card, 4.0), (theme.text, 1.6)):
-        painter.setPen(pen(colour, width))
+        painter.setPen(theme.pen(colour, width))
         painter.drawEllipse(at, theme.font_size * 0.95, theme.font_size * 0.95)

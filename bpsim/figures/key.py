@@ -22,7 +22,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from bpsim.figures.figure import blank_image, charge
 from bpsim.figures.focus import Focus, Neuron
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 
 
 class Symbol(NamedTuple):
@@ -57,7 +57,7 @@ def _badge(theme: Theme, number: int, chosen: bool, ratio: float) -> QImage:
     image, box = blank_image(side, ratio), QRectF(1, 1, side - 2, side - 2)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(pen(theme.text if chosen else theme.muted, ratio))
+        painter.setPen(QPen(QColor(theme.text if chosen else theme.muted), 1))
         painter.setBrush(QColor(theme.text if chosen else theme.card))
         painter.drawEllipse(box)
         painter.setPen(QColor(theme.card if chosen else theme.text))
@@ -143,7 +143,7 @@ class Key(QWidget):
             painter.save()
             painter.translate(centre)
             fill = QBrush(QColor(theme.card if mark.hollow else mark.colour))
-            drawSymbol(painter, mark.shape, size * 0.66, pen(mark.colour, 1.4), fill)
+            drawSymbol(painter, mark.shape, size * 0.66, theme.pen(mark.colour, 1.4), fill)
             painter.restore()
         elif isinstance(mark, Scale):
             painter.setFont(self._font)

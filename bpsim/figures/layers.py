@@ -17,7 +17,7 @@ from bpsim.figures.items import SampleDots, shown_rows
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.notation import equation, signal_names
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.editing import Weight, with_bias_column
 from bpsim.lab.snapshot import Snapshot
@@ -57,7 +57,7 @@ class LayerSpace(Figure):
         self.dots.style_for(snapshot.problem, shown_rows(snapshot.problem, _MOST_SAMPLES), by_target=True, small=True)
         self.dots.setVisible(self._plane or size == 1)
         while len(self.curves) < (0 if self._plane else min(size, MOST_LINES)):
-            self.curves.append(self.plot.add_curve(pen(self.theme.positive, 1.4)))
+            self.curves.append(self.plot.add_curve(self.theme.pen(self.theme.positive, 1.4)))
         for number, curve in enumerate(self.curves):
             curve.setVisible(not self._plane and number < size)
         self.lines.on_drag = self._move_line if fan_in == 2 and snapshot.network.bias else None

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from bpsim.figures.figure import as_image
 from bpsim.figures.focus import Neuron
 from bpsim.figures.notation import fixed, signal_names
-from bpsim.figures.theme import pen
 from bpsim.figures.weights import WeightFigure, weight_strength
 from bpsim.i18n import _
 from bpsim.lab.editing import Weight
@@ -90,10 +89,10 @@ class Matrices(WeightFigure):
                 painter.drawText(block.box.topLeft() - QPointF(0, 0.4 * size), f"{block.rows} × {block.columns}")
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(pen(theme.text, 1, Qt.PenStyle.DashLine))
+        painter.setPen(theme.pen(theme.text, 1, Qt.PenStyle.DashLine))
         for layer, row, source in snapshot.frozen:
             painter.drawRect(self.blocks[layer].cell(row, source - (not bias)).adjusted(2, 2, -2, -2))
-        painter.setPen(pen(theme.text, 2))
+        painter.setPen(theme.pen(theme.text, 2))
         if neuron := self.focus.neuron:
             painter.drawRect(self.blocks[neuron.layer].cell(neuron.number, 0, self.blocks[neuron.layer].columns))
         if weight := self.focus.weight:
@@ -116,7 +115,7 @@ class Matrices(WeightFigure):
             )
         for box, name in labels:
             painter.drawText(box, _CENTRE, metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(box.width())))
-        painter.setPen(pen(self.theme.card))
+        painter.setPen(self.theme.pen(self.theme.card))
         painter.drawRects([block.cell(row, 0, block.columns) for row in range(block.rows)])
         painter.drawRects([block.cell(0, c).united(block.cell(block.rows - 1, c)) for c in range(block.columns)])
         painter.setPen(QColor(self.theme.text))

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 import numpy as np
 from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.figures.figure import as_image, blank_image
 from bpsim.figures.focus import Neuron
 from bpsim.figures.responses import affordable_side, encoded_grid, neuron_shades
-from bpsim.figures.theme import Theme, centred, pen
+from bpsim.figures.theme import Theme, centred
 from bpsim.lab.snapshot import Snapshot
 
 INPUTS = -1
@@ -68,7 +68,7 @@ def _paint_planes(painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Ma
 def _paint_curves(painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Mapping[Neuron, QRectF]) -> None:
     responses, along = _responses(snapshot, _CURVE_POINTS), np.linspace(0.06, 0.94, _CURVE_POINTS)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(pen(theme.text, 1.4))
+    painter.setPen(theme.pen(theme.text, 1.4))
     for (layer, number), box in boxes.items():
         values = responses[layer + 1][:, number]
         painter.drawImage(box, as_image(theme.shades(_shades(snapshot, layer, values[:, None]).T, 0.5)))
@@ -94,6 +94,6 @@ def frame(theme: Theme, side: int, ratio: float, chosen: bool) -> QImage:
         painter.drawRoundedRect(box, radius, radius)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.setPen(pen(theme.text if chosen else theme.muted, (3.2 if chosen else 1.3) * ratio))
+        painter.setPen(QPen(QColor(theme.text if chosen else theme.muted), 3.2 if chosen else 0.1 * theme.font_size))
         painter.drawRoundedRect(box, radius, radius)
     return image

@@ -11,7 +11,7 @@ from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.items import Overlay
 from bpsim.figures.key import Entry, Key, paint_badge
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.lab.step import Step
 
 
@@ -21,7 +21,7 @@ class OperatingPoint(QWidget):
         self.theme, self.focus = theme, focus
         self.plot, key = Plot(theme), Key(theme, focus)
         self.plot.name_axes("v", "φ, φ′")
-        pens = pen(theme.text, 1.8), pen(theme.muted, 1.4, Qt.PenStyle.DashLine)
+        pens = theme.pen(theme.text, 1.8), theme.pen(theme.muted, 1.4, Qt.PenStyle.DashLine)
         key.show_entries([Entry(pens[0], "φ(v)"), Entry(pens[1], "φ′(v)")])
         self.curves = [self.plot.add_curve(style) for style in pens]
         self._marks = self.plot.add(Overlay(self._paint_points), 5)
@@ -47,7 +47,7 @@ class OperatingPoint(QWidget):
         for neuron in sorted(self._points, key=lambda neuron: neuron == self.focus.neuron):
             v, output, slope = self._points[neuron]
             on_phi, on_prime = (to_pixels.map(QPointF(v, height)) for height in (output, slope))
-            painter.setPen(pen(self.theme.faint))
+            painter.setPen(self.theme.pen(self.theme.faint))
             painter.drawLine(on_phi, on_prime)
             painter.setBrush(QColor(self.theme.muted))
             painter.drawEllipse(on_prime, 3, 3)

@@ -60,7 +60,7 @@ def answer_pixels(theme: Theme, problem: Problem, outputs: np.ndarray) -> np.nda
     return _class_scales(theme, count)[winner, (np.clip(best - second, 0, 1) * 255).astype(np.uint8)]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=8)
 def _class_scales(theme: Theme, count: int) -> np.ndarray:
     """For each class, its colour by how far it leads the runner-up."""
     ends = np.array([rgb(theme.class_colour(index)) for index in range(count)])[:, None]

@@ -12,7 +12,7 @@ from bpsim.figures.figure import Figure
 from bpsim.figures.focus import Focus
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.differences import MOST_EARLIER_RUNS, label_earlier
 from bpsim.lab.snapshot import Snapshot
@@ -36,7 +36,7 @@ class SampleErrors(Figure):
         layout.setSpacing(0)
         layout.addWidget(self.key)
         layout.addWidget(self.plot)
-        self.curve = self.plot.add_curve(pen(theme.text), 1)
+        self.curve = self.plot.add_curve(theme.pen(theme.text), 1)
         self.bars: Any = self.plot.add(
             pg.BarGraphItem(x=[1], height=[0], width=0.6, brush=theme.muted, pen=pg.mkPen(None))
         )
@@ -52,7 +52,7 @@ class SampleErrors(Figure):
         self.plot.show_range((0.4, len(errors) + 0.6), (0, ceiling if ceiling / 8 < top <= ceiling else round_up(top)))
 
         few, training = len(errors) <= _MOST_BARS, snapshot.experiment.training
-        style = pen(self.theme.text, 1.8 if len(errors) <= 120 else 1)
+        style = self.theme.pen(self.theme.text, 1.8 if len(errors) <= 120 else 1)
         if epoch == 0 and sample and training.batch_size == 1 and not training.shuffle:
             errors = errors[:sample]  # the others have not been presented yet
         self.bars.setVisible(few)
@@ -68,7 +68,7 @@ class SampleErrors(Figure):
                 curve.setData(*_thinned(records[age].sample_errors))
         labels, own = label_earlier([record.as_trained for record in records], snapshot.experiment)
         own = own or (_("as last presented") if epoch or sample else _("untrained"))
-        entries = [Entry(pen(self.theme.muted, 7) if few else style, own)]
+        entries = [Entry(self.theme.pen(self.theme.muted, 7) if few else style, own)]
         self.key.show_entries(
             entries + [Entry(earlier_pen(self.theme, age), label) for age, label in enumerate(labels)]
         )

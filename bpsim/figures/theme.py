@@ -1,13 +1,20 @@
 """Colours and type. One orange-grey-blue scale shows every signed number; all else is neutral."""
 
 import functools
-from dataclasses import dataclass
+import sys
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPen
 
 CLASS_SYMBOLS = ("o", "s", "t1", "d", "star", "t", "p", "+", "h", "x")
+USUAL_FONT_SIZE = 13
+
+# Without a desktop to name its font, Linux falls back on DejaVu Sans, which is a tenth wider than these.
+_LINUX_FONTS = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Liberation Sans")
+# Left to itself, a system that is not Chinese may pick the Japanese forms of the characters.
+_CHINESE_FONTS = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC", "WenQuanYi Micro Hei")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +41,16 @@ class Theme:
         "#c23b22",
         "#333c48",
     )
-    font_size: int = 13
+    font_size: int = USUAL_FONT_SIZE
+    line_scale: float = 1.0
+    """Device pixels for a line of width 1. Qt does not scale cosmetic pens, on a dense screen or in print."""
+
+    def pen(self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        return pen(colour, width * self.line_scale, style)
+
+    def px(self, usual: float) -> int:
+        """A length that grows with the type."""
+        return round(usual * self.font_size / USUAL_FONT_SIZE)
 
     def font(self, change: int = 0, bold: bool = False) -> QFont:
         """Digits are all one width, so that changing numbers do not jitter."""
@@ -53,9 +69,33 @@ class Theme:
         return QColor.fromRgba(int(_scale(self, strength)[int(min(max(value * 127.5 + 128, 0), 255))]))
 
 
+LIGHT = Theme()
+DARK = Theme(
+    window="#13171c", card="#1c2229", text="#e8ecf1", muted="#a6b0bd", faint="#6f7a88", border="#353e4a",
+    grid="#272e37", accent="#35c4a0", warning="#ff8f85", negative="#f59a36", middle="#2c333d", positive="#4da3f0",
+    more_classes=("#2cc79b", "#e596c1", "#b59f88", "#a5dcf7", "#e8d23c", "#ab86e0", "#f06a50", "#d5dbe3"),
+)  # fmt: skip
+
+
+def with_high_contrast(theme: Theme) -> Theme:
+    """For a projector, which washes greys out."""
+    if QColor(theme.card).lightness() < 128:
+        return replace(theme, text="#ffffff", muted="#d5dbe3", faint="#96a1ae", border="#566170", grid="#353e4a")
+    greys = {"text": "#000000", "muted": "#2e3640", "faint": "#6b7582", "border": "#aab2bd", "grid": "#dde1e6"}
+    return replace(theme, window="#e6e9ee", accent="#006b50", negative="#d96a00", positive="#0a5cb0", **greys)
+
+
+@functools.cache
+def _families() -> list[str]:
+    system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    unchosen = sys.platform == "linux" and system.family().startswith(("DejaVu", "Sans"))
+    latin = [*filter(QFontDatabase.hasFamily, _LINUX_FONTS if unchosen else ()), system.family()]
+    return [latin[0], *filter(QFontDatabase.hasFamily, _CHINESE_FONTS)]
+
+
 @functools.cache
 def _font(pixel_size: int, bold: bool) -> QFont:
-    font = QFont()
+    font = QFont(_families())
     font.setPixelSize(pixel_size)
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setFeature(QFont.Tag("tnum"), 1)
@@ -73,7 +113,7 @@ def pixels(colours: np.ndarray) -> np.ndarray:
     return 0xFF000000 | channels[..., 0] << 16 | channels[..., 1] << 8 | channels[..., 2]
 
 
-@functools.cache
+@functools.lru_cache(maxsize=64)
 def _scale(theme: Theme, strength: float) -> np.ndarray:
     values = np.linspace(-1, 1, 256)[:, None]
     ends = np.where(values < 0, rgb(theme.negative), rgb(theme.positive))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPixmap
 from bpsim.data.dataset import Dataset
 from bpsim.figures.axes import padded
 from bpsim.figures.figure import as_image, blank_image
-from bpsim.figures.theme import Theme, centred, pen
+from bpsim.figures.theme import Theme, centred
 
 
 def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixmap:
@@ -49,7 +49,7 @@ def _paint_points(painter: QPainter, box: QRectF, dataset: Dataset, theme: Theme
     bold = len(x) < 30 or (labels is None and inputs.shape[1] == 2)
     radius = min(box.width(), 70) * (0.125 if few else 0.05 if bold else 0.034)
     x, y = (centred(values, padded(values, 0.42 if few else 0.08)) * box.width() / 2 for values in (x, y))
-    painter.setPen(pen(QColor(Qt.GlobalColor.transparent)))
+    painter.setPen(Qt.PenStyle.NoPen)
     for across, up, colour, label in zip(x, y, colours, np.zeros(len(x)) if labels is None else labels, strict=True):
         painter.setBrush(colour)
         centre = box.center() + QPointF(across, -up)

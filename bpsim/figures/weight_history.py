@@ -16,7 +16,7 @@ from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.notation import weight_name
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.background import Background
 from bpsim.lab.editing import Weight
@@ -66,7 +66,7 @@ class WeightHistory(Figure):
         self.work: Background[tuple[np.ndarray, np.ndarray]] = Background()
         self.plot.y_range = self._pointed = None
         colours = [self.theme.text, *(self.theme.class_colour(layer + 1) for layer in range(9))]
-        pens = [pen(colours[layer % len(colours)], 1.6) for layer in range(depth)]
+        pens = [self.theme.pen(colours[layer % len(colours)], 1.6) for layer in range(depth)]
         self._show_curves(self.gradient_plot, self.gradient_curves, [])
         self._gradient_pens = pens
         names = [_("layer {number}").format(number=1), *map(str, range(2, depth + 1))]
@@ -89,9 +89,12 @@ class WeightHistory(Figure):
             singled_out = weight == chosen or (not chosen and neuron == weight[:2])
             colour = QColor(theme.negative if path[-1] < 0 else theme.positive)
             colour.setAlphaF(1 if singled_out else 0.25 if chosen or neuron else 0.8)
-            traces.append((epochs, path, pen(colour, 2.2 if singled_out else 1)))
+            traces.append((epochs, path, theme.pen(colour, 2.2 if singled_out else 1)))
         self._show_curves(self.plot, self.curves, traces)
-        entries = [Entry(pen(theme.positive, 1.6), _("ends above 0")), Entry(pen(theme.negative, 1.6), _("below"))]
+        entries = [
+            Entry(theme.pen(theme.positive, 1.6), _("ends above 0")),
+            Entry(theme.pen(theme.negative, 1.6), _("below")),
+        ]
         sample = _("{count} of {total:,}").format(count=len(weights), total=network.weight_count)
         self.key.show_entries(entries + ([Entry(None, sample)] if len(weights) < network.weight_count else []))
         self._marks.update()
@@ -129,7 +132,7 @@ class WeightHistory(Figure):
         view = to_pixels.mapRect(self._marks.boundingRect())
         if self.snapshot and self.snapshot.future:
             x = to_pixels.map(QPointF(self.snapshot.position.epoch, 0)).x()
-            painter.setPen(pen(self.theme.text, 1.5))
+            painter.setPen(self.theme.pen(self.theme.text, 1.5))
             painter.drawLine(QPointF(x, view.top()), QPointF(x, view.bottom()))
         if self._pointed:
             paint_tag(

@@ -8,7 +8,6 @@ from bpsim.figures.error_curve import decades, logarithm
 from bpsim.figures.focus import Focus
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
-from bpsim.figures.theme import pen
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
 from bpsim.ui.application import THEME, themed_application
@@ -21,9 +20,9 @@ def _plot(values: np.ndarray, label: str, goal: float | None = None) -> Plot:
     plot = Plot(THEME, log_y=True, whole_x=True)
     plot.name_axes(_("Epoch"), label)
     plot.show_range((0, max(1, curve.epochs)), decades([value for value in (*shown, goal) if value] or [1]))
-    plot.add_curve(pen(THEME.text, 2)).setData(epochs, logarithm(shown))
+    plot.add_curve(THEME.pen(THEME.text, 2)).setData(epochs, logarithm(shown))
     if goal:
-        plot.add_curve(pen(THEME.accent, 1.4, Qt.PenStyle.DashLine)).setData(
+        plot.add_curve(THEME.pen(THEME.accent, 1.4, Qt.PenStyle.DashLine)).setData(
             np.array(plot.x_range), logarithm([goal] * 2)
         )
     return plot
@@ -36,8 +35,8 @@ def show_errors(errors: np.ndarray, label: str, goal: float | None, rates: np.nd
     window = QWidget(windowTitle=f"{label} – bpsim", styleSheet=f"background: {THEME.card}")
     key = Key(THEME, Focus())
     key.show_entries(
-        [Entry(pen(THEME.text, 2), label)]
-        + ([Entry(pen(THEME.accent, 1.4, Qt.PenStyle.DashLine), _("goal"))] if goal else [])
+        [Entry(THEME.pen(THEME.text, 2), label)]
+        + ([Entry(THEME.pen(THEME.accent, 1.4, Qt.PenStyle.DashLine), _("goal"))] if goal else [])
     )
     plots = [_plot(errors, label, goal)] + ([] if rates is None else [_plot(rates, "η")])
     column(key, *plots, parent=window, margins=(12, 12, 12, 12))
