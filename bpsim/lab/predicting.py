@@ -1,7 +1,5 @@
 """Applies a trained network to the rows of another file."""
 
-import csv
-import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -15,12 +13,11 @@ from bpsim.data.table import LARGEST_NUMBER, Column, Table
 from bpsim.engine.network import Network
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.lab.csv_cells import write_rows
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.painting import table_of
 
 _CELLS_AT_ONCE = 1_000_000
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_PLAIN_NUMBER = re.compile(r"\s*[-+]?[\d.,]*(\d[eE][-+]?\d+)?%?\s*")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,14 +35,8 @@ class Predictions:
         return len(self.columns[0])
 
     def write_csv(self, stream: TextIO, separator: str = ",") -> None:
-        writer = csv.writer(stream, delimiter=separator, lineterminator="\n")
-        writer.writerow(map(as_text, self.names))
-        writer.writerows(zip(*(map(as_text, column) for column in self.columns), strict=True))
-
-
-def as_text(cell: str) -> str:
-    """An apostrophe stops a spreadsheet from running what looks like a formula."""
-    return "'" + cell if _FORMULA.match(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
+        write_rows(stream, [self.names], separator)
+        write_rows(stream, zip(*self.columns, strict=True), separator)
 
 
 def _plain(name: str) -> str:
