@@ -1,0 +1,89 @@
+"""`bpsim inspect`: shows how a data file is understood."""
+
+import json
+import math
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from bpsim.cli.file_options import add_column_options, add_reading_options, describe_reading, grid_from, guesses_from
+from bpsim.cli.options import Parser
+from bpsim.data.reading import Grid, Guess, build_table
+from bpsim.data.table import KINDS, ROLES, Table
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.lab.summary import describe_rows
+
+_MOST_LABELS, _WIDEST_CELL = 20, 40
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("bpsim inspect", _("Show how a data file is read, and what each column would be used for."), "FILE")
+    parser.add_argument("file", metavar="FILE", help=_("Text, a workbook, or a .mat, ARFF or FANN file."))
+    parser.add_argument("--json", action="store_true", help=_("Print the result as JSON."))
+    add_reading_options(parser)
+    add_column_options(parser)
+    options = parser.parse_args(arguments)
+    grid = grid_from(options.file, options)
+    guesses = guesses_from(grid, options)
+    table = build_table(grid, guesses)
+    notes = list(grid.notes)
+    try:
+        table.check()
+    except InputError as error:
+        notes.append(_("It cannot be trained on as it is. {problem}").format(problem=error))
+    if options.json:
+        print(json.dumps(_as_json(grid, guesses, table) | {"notes": notes}))
+    else:
+        print(*_as_text(grid, guesses, table), *notes, sep="\n")
+    return 0
+
+
+def _sum(grid: Grid, index: int) -> float | None:
+    if not grid.columns[index].numeric:
+        return None
+    with np.errstate(over="ignore", invalid="ignore"):
+        total = float(np.nansum(grid.numbers(index)))
+    return float(f"{total:.14g}") if math.isfinite(total) else None
+
+
+def _as_json(grid: Grid, guesses: Sequence[Guess], table: Table) -> dict[str, Any]:
+    columns = [
+        {"name": column.name, **asdict(guess), "missing": int(np.isnan(column.values).sum()), "sum": _sum(grid, index)}
+        | ({"categories": column.categories} if 0 < len(column.categories) <= _MOST_LABELS else {})
+        for index, (column, guess) in enumerate(zip(table.columns, guesses, strict=True))
+    ]
+    counts = {"samples": table.rows, "incomplete": table.incomplete, "columns": columns}
+    return counts | {"options": asdict(grid.options), "sheets": grid.sheets, "variables": grid.variables}
+
+
+def _width(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
+
+
+def _printable(text: str) -> str:
+    text = "".join(letter if letter.isprintable() else " " for letter in text[: _WIDEST_CELL + 1])
+    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
+
+
+def _as_text(grid: Grid, guesses: Sequence[Guess], table: Table) -> Iterator[str]:
+    yield describe_reading(grid)
+    if len(grid.sheets) > 1:
+        yield _("Sheets: {names}").format(names=", ".join(grid.sheets))
+    if len(grid.variables) > len(grid.options.variables or ()):
+        yield _("Variables: {names}").format(names=", ".join(grid.variables))
+    rows = [["", _("Name"), _("Kind"), _("Role"), _("Missing"), _("Values"), _("Why")]]
+    for number, (column, guess) in enumerate(zip(table.columns, guesses, strict=True), 1):
+        known = column.values[~np.isnan(column.values)]
+        values = ", ".join(column.categories[:_MOST_LABELS])
+        if len(known) and not values:
+            values = f"{known.min():g} … {known.max():g}"
+        kind, role, missing = _(KINDS[guess.kind]), _(ROLES[guess.role]), f"{table.rows - len(known):,}"
+        rows.append([str(number), _printable(column.name), kind, role, missing, _printable(values), guess.reason])
+    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+    yield describe_rows(table)

@@ -1,0 +1,110 @@
+"""A column of a file: its text, kept compactly, and its numbers."""
+
+import contextlib
+import functools
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from bpsim.data.reading.spelling import is_date, is_missing, number_text, to_number
+
+JOINT = "\0"
+"""Joins many cells into one string, a piece. A string for each cell would take eight times the memory."""
+
+_SAMPLED = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    numbers: np.ndarray
+    missing: np.ndarray
+    pieces: Sequence[str] = ()
+    """Empty where the file holds numbers and no text."""
+
+    @classmethod
+    def from_numbers(cls, values: np.ndarray) -> Self:
+        values = values.astype(float)
+        return cls(np.where(np.isfinite(values), values, np.nan), ~np.isfinite(values))
+
+    @classmethod
+    def from_pieces(cls, pieces: Sequence[str], thousands: str = ",") -> Self:
+        numbers, missing, dashes = map(np.concatenate, zip(*(_parse(each, thousands) for each in pieces), strict=True))
+        words = np.count_nonzero(np.isnan(numbers) & ~dashes)
+        return cls(numbers, dashes if np.count_nonzero(~np.isnan(numbers)) >= words else missing, pieces)
+
+    def texts(self) -> Iterator[str]:
+        if not self.pieces:
+            return map(number_text, map(float, self.numbers))
+        return (cell.strip() for piece in self.pieces for cell in piece.split(JOINT))
+
+    def text(self, row: int) -> str:
+        return next(itertools.islice(self.texts(), row, None))
+
+    @functools.cached_property
+    def filled(self) -> int:
+        return int(np.count_nonzero(~self.missing))
+
+    @property
+    def words(self) -> np.ndarray:
+        """The rows that hold neither a number nor a missing value."""
+        return np.flatnonzero(np.isnan(self.numbers) & ~self.missing)
+
+    @property
+    def known_numbers(self) -> np.ndarray:
+        return self.numbers[~np.isnan(self.numbers)]
+
+    @functools.cached_property
+    def numeric(self) -> bool:
+        """Stray words do not count. A word that recurs among a few whole numbers, as in 1, 2, 3+, is no stray."""
+        words = len(self.words)
+        if 2 * words > self.filled or not self.filled:
+            return False
+        if words < max(5, self.filled / 20) or (self.known_numbers % 1).any():
+            return True
+        numbers = len(np.unique(self.known_numbers))
+        return numbers > 10 or 5 * (len(self.categories[1]) - numbers) > words
+
+    @functools.cached_property
+    def dated(self) -> bool:
+        if self.numeric or not self.filled:
+            return False
+        sample = list(itertools.islice(itertools.compress(self.texts(), ~self.missing), _SAMPLED))
+        return sum(map(is_date, sample)) >= 0.8 * len(sample)
+
+    @functools.cached_property
+    def categories(self) -> tuple[np.ndarray, tuple[str, ...]]:
+        """Numbers in their order, then words in theirs, so that the order of the rows does not matter."""
+        codes, is_number, rows = np.full(len(self.numbers), np.nan), ~np.isnan(self.numbers), self.words
+        values, codes[is_number] = np.unique(self.numbers[is_number], return_inverse=True)
+        labels = [number_text(value) for value in values.tolist()]
+        if len(rows):
+            seen: dict[str, int] = {}
+            words = itertools.compress(self.texts(), (~is_number & ~self.missing).tolist())
+            arrivals = np.fromiter((seen.setdefault(word, len(seen)) for word in words), int)
+            ranks = {word: rank for rank, word in enumerate(sorted(seen), len(labels))}
+            codes[rows] = np.array([ranks[word] for word in seen])[arrivals]
+            labels += ranks
+        return codes, tuple(labels)
+
+
+def _parse(piece: str, thousands: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The numbers, which cells are missing, and which would be missing in a column of numbers."""
+    if "_" not in piece and not (thousands == "." and "." in piece):
+        with contextlib.suppress(ValueError):  # the common case, several times faster
+            cells = (piece if thousands == "," else piece.replace(",", ".")).split(JOINT)
+            numbers = np.fromiter(map(float, cells), float, len(cells))
+            if np.isfinite(numbers).all():
+                return numbers, np.zeros(len(cells), bool), np.zeros(len(cells), bool)
+    cells = piece.split(JOINT)
+    values = {cell: to_number(cell, thousands) for cell in set(cells)}
+    dashes = {cell for cell, value in values.items() if math.isnan(value) and is_missing(cell, among_numbers=True)}
+    missing = set(filter(is_missing, dashes))
+    return (
+        np.fromiter(map(values.__getitem__, cells), float, len(cells)),
+        np.fromiter(map(missing.__contains__, cells), bool, len(cells)),
+        np.fromiter(map(dashes.__contains__, cells), bool, len(cells)),
+    )

@@ -1,0 +1,101 @@
+"""The table of formats. A file is known by what it holds, since names such as .data and .xls mean several things."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from bpsim.data.reading.arff import is_arff, read_arff
+from bpsim.data.reading.delimited import read_delimited
+from bpsim.data.reading.fann import is_fann, read_fann
+from bpsim.data.reading.grid import Grid
+from bpsim.data.reading.limits import MOST_BYTES, check_bytes
+from bpsim.data.reading.matlab import read_mat
+from bpsim.data.reading.options import Progress, ReadOptions, no_progress
+from bpsim.data.reading.selecting import stray_notes
+from bpsim.data.reading.sheets import read_binary, read_zipped
+from bpsim.data.reading.text import Text
+from bpsim.errors import InputError
+from bpsim.i18n import N_, _
+
+Content = TypeVar("Content", bytes, Text)
+
+_GUESS = ReadOptions()
+
+
+@dataclass(frozen=True)
+class Format(Generic[Content]):
+    patterns: tuple[str, ...]
+    recognises: Callable[[Content], object]
+    read: Callable[[Content, str, ReadOptions, Progress], Grid]
+
+
+# Version 4 has no signature, but starts with five small integers.
+_MAT = re.compile(rb"(?:MATLAB|Octave) .{119}(?:IM|MI)|[\0-\x34]\0\0\0...\0...\0[\0\1]\0\0\0.\0\0\0", re.DOTALL)
+
+BINARY_FORMATS: tuple[Format[bytes], ...] = (
+    Format(("*.xlsx", "*.xlsm", "*.ods"), re.compile(b"PK\3\4").match, read_zipped),
+    Format(("*.xls",), re.compile(b"\xd0\xcf\x11\xe0").match, read_binary),
+    Format(("*.mat",), _MAT.match, read_mat),
+)
+TEXT_FORMATS: tuple[Format[Text], ...] = (
+    Format(("*.arff",), is_arff, read_arff),
+    Format(("*.train", "*.test"), is_fann, read_fann),
+    Format(("*.csv", "*.tsv", "*.txt", "*.dat", "*.data"), lambda _text: True, read_delimited),
+)
+FILE_PATTERNS = tuple(
+    pattern for formats in (TEXT_FORMATS[::-1], BINARY_FORMATS) for each in formats for pattern in each.patterns
+)
+
+_NOT_READ = {
+    rb"\x1f\x8b|BZh\d1AY|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ": N_("It is compressed. Unpack it first."),
+    rb"%PDF-|\x89PNG|\xff\xd8\xff|GIF8[79]a|\{\\rtf": N_(
+        "It is a picture or a document. Save the table as CSV or xlsx."
+    ),
+    rb"(?i)(?:\xef\xbb\xbf)?\s*(?:<(?:\?xml|!doctype|html|table)|\[?\s*\{\s*\")": N_(
+        "It is HTML, XML or JSON. Save the table as CSV or xlsx."
+    ),
+    rb"# Created by Octave": N_("It is in Octave's own format. In Octave, save it with -v7."),
+}
+
+
+def _read(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
+    check_bytes(len(data))
+    for binary in BINARY_FORMATS:
+        if binary.recognises(data):
+            return binary.read(data, name, options, progress)
+    for signature, message in _NOT_READ.items():
+        if re.match(signature, data[:200]):
+            raise InputError(_(message))
+    text = Text.of(data, options.encoding)
+    return next(each for each in TEXT_FORMATS if each.recognises(text)).read(text, name, options, progress)
+
+
+def _read_named(content: Callable[[], bytes], name: str, options: ReadOptions, progress: Progress) -> Grid:
+    try:
+        progress(0)
+        grid = _read(content(), name, options, progress)
+    except InputError as error:
+        raise InputError(_("Cannot read {name}. {problem}").format(name=name, problem=error)) from None
+    progress(1)
+    return replace(grid, notes=(*grid.notes, *stray_notes(grid)))
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        check_bytes(size := path.stat().st_size)
+        with path.open("rb") as stream:
+            return stream.read(size or MOST_BYTES + 1)  # a pipe has no size
+    except OSError as error:
+        raise InputError(f"{error.strerror}: {path}") from None
+
+
+def read_file(path: str | os.PathLike[str], options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Grid:
+    return _read_named(lambda: _contents(Path(path)), Path(path).name or str(path), options, progress)
+
+
+def read_text(text: str, name: str, options: ReadOptions = _GUESS, progress: Progress = no_progress) -> Grid:
+    grid = _read_named(lambda: text.encode(errors="replace"), name, replace(options, encoding="utf-8"), progress)
+    return replace(grid, options=replace(grid.options, encoding=None))

@@ -1,0 +1,80 @@
+"""A file as it was read: named columns of cells, before any has a role."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bpsim.data.reading.cells import Cells
+from bpsim.data.reading.options import ReadOptions
+from bpsim.i18n import _
+
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    name: str
+    options: ReadOptions
+    """What was used."""
+    names: tuple[str, ...]
+    named: bool
+    """Whether the names came with the file."""
+    columns: tuple[Cells, ...]
+    lines: np.ndarray | None = None
+    """For each row, its line or its row of the sheet, counted from 1."""
+    letters: tuple[str, ...] = ()
+    """For each column of a sheet, its letters there."""
+    sheets: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    stated_targets: tuple[int, ...] = ()
+    stated_kinds: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0].numbers)
+
+    def cells(self, column: int, stop: int | None = None) -> list[str]:
+        return list(itertools.islice(self.columns[column].texts(), stop))
+
+    def numbers(self, column: int) -> np.ndarray:
+        """NaN where a cell is not a number."""
+        return self.columns[column].numbers
+
+    def missing(self, column: int) -> np.ndarray:
+        return self.columns[column].missing
+
+    def categories(self, column: int) -> tuple[np.ndarray, tuple[str, ...]]:
+        """Each row's place among the labels, or NaN, and the labels."""
+        return self.columns[column].categories
+
+    def place(self, row: int, column: int) -> str:
+        """Where the user finds the cell in the file."""
+        name = self.names[column]
+        if self.lines is None:
+            return _("sample {number}, column {name!r}").format(number=row + 1, name=name)
+        if self.letters:
+            return _("cell {cell}, column {name!r}").format(cell=f"{self.letters[column]}{self.lines[row]}", name=name)
+        return _("line {line}, column {name!r}").format(line=self.lines[row], name=name)
+
+
+def column_names(titles: Iterable[str]) -> tuple[str, ...]:
+    """Each on one line, none empty and no two alike."""
+    tidy: Sequence[str] = [
+        " ".join(title.replace("\ufeff", "").split())[:_LONGEST_NAME] or _("column {number}").format(number=number)
+        for number, title in enumerate(titles, 1)
+    ]
+    names: dict[str, None] = {}
+    taken, copies = set(tidy), {title: itertools.count(2) for title in tidy}
+    for title in tidy:
+        if title in names:
+            title = next(name for copy in copies[title] if (name := f"{title} ({copy})") not in taken)
+        names[title] = None
+    return tuple(names)
+
+
+def column_letters(index: int) -> str:
+    """0 is A, 26 is AA."""
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,143 @@
+"""MATLAB's .mat files: which variables are the data, and which way round they lie."""
+
+import io
+import math
+import re
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bpsim.data.reading.cells import JOINT, Cells
+from bpsim.data.reading.grid import Grid, column_names
+from bpsim.data.reading.limits import check_shape
+from bpsim.data.reading.matlab_checks import check_mat, damaged_mat
+from bpsim.data.reading.options import Progress, ReadOptions, part_of
+from bpsim.errors import InputError
+from bpsim.i18n import _
+
+_TARGET = re.compile(r"(?:^|[._])[ty](?:$|[\d_]|t$|n$|train|test)|target|label|output|class|species|^out", re.I)
+_INPUT = re.compile(r"(?:^|[._])[px](?:$|[\d_]|t$|n$|train|test)|input|feature|attribute", re.I)
+_HELD_OUT = re.compile(r"test|val|^[ptxy]t$", re.I)
+
+
+def _matrices(name: str, value: Any) -> Iterator[tuple[str, Any]]:
+    """Numbers, text and sparse matrices, also from the fields of a structure."""
+    if hasattr(value, "toarray"):
+        yield name, value
+    elif not isinstance(value, np.ndarray) or not value.size or type(value) is not np.ndarray:
+        return
+    elif value.dtype.names:
+        for field in value.dtype.names if value.size == 1 else ():
+            yield from _matrices(f"{name}.{field}", value[field].item())
+    elif value.dtype.kind == "U" and value.ndim == 1:
+        yield name, value.astype(object).reshape(-1, 1)
+    elif value.ndim == 2 and value.dtype.kind in "biuf":
+        yield name, value
+    elif value.ndim == 2 and value.dtype.kind == "O":
+        items = [each for each in value.flat if isinstance(each, np.ndarray) and each.dtype.kind in "biufU"]
+        if len(items) == value.size and all(each.size <= 1 for each in items):
+            texts = [str(each.item()) if each.size else "" for each in items]
+            yield name, np.array(texts, object).reshape(value.shape)
+
+
+def _load(data: bytes) -> dict[str, Any]:
+    from scipy.io import loadmat
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            loaded = loadmat(io.BytesIO(data))
+            found = (pair for name in loaded if not name.startswith("__") for pair in _matrices(name, loaded[name]))
+            return {name: value for name, value in found if max(value.shape) > 1 and min(value.shape)}
+    except Exception:  # damage gives errors of any class
+        raise damaged_mat() from None
+
+
+def _choose(shapes: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
+    """The inputs, then a variable with as many samples for the targets, if there is one."""
+
+    def input_rank(name: str) -> tuple[bool, bool, bool, int]:
+        return (
+            bool(_TARGET.search(name)),
+            bool(_HELD_OUT.search(name)),
+            not _INPUT.search(name),
+            -math.prod(shapes[name]),
+        )
+
+    def target_rank(name: str) -> tuple[bool, bool, bool, int]:
+        return bool(_INPUT.search(name)), bool(_HELD_OUT.search(name)), not _TARGET.search(name), min(shapes[name])
+
+    inputs = min(shapes, key=input_rank)
+    others = [name for name in shapes if name != inputs]
+    partners = [name for name in others if max(shapes[inputs]) in shapes[name]] or [
+        name for name in others if _TARGET.search(name) and set(shapes[inputs]) & set(shapes[name]) - {1}
+    ]
+    if not partners:
+        return (inputs,)
+    targets = min(partners, key=target_rank)
+    # x1, x2, x3 and y: each input is a vector of its own.
+    stem = inputs.rstrip("0123456789")
+    more = [name for name in partners if name != targets and name.rstrip("0123456789") == stem]
+    return (*(sorted([inputs, *more]) if min(shapes[inputs]) == 1 else [inputs]), targets)
+
+
+def _orient(matrices: Mapping[str, Any], samples_in: str | None) -> tuple[str, list[Any]]:
+    """The first has its samples in rows or columns, and the others follow it where they fit that way."""
+    first, *others = matrices.values()
+    fitting = [axis for axis in (0, 1) if all(first.shape[axis] in each.shape for each in others)]
+    axis = ("rows", "columns").index(samples_in) if samples_in else max(fitting or [0], key=first.shape.__getitem__)
+    if axis not in fitting:
+        sizes = ", ".join(f"{name} ({each.shape[0]}×{each.shape[1]})" for name, each in matrices.items())
+        raise InputError(_("These variables do not have the same number of samples: {sizes}.").format(sizes=sizes))
+    samples = first.shape[axis]
+    turned = [each.T if (each.shape[axis] == samples) == bool(axis) else each for each in matrices.values()]
+    return ("rows", "columns")[axis], turned
+
+
+def _columns(matrices: Sequence[Any], progress: Progress) -> Iterator[Cells]:
+    for index, matrix in enumerate(matrices):
+        for number, column in enumerate(matrix.T):
+            progress((index + number / matrix.shape[1]) / len(matrices))
+            if column.dtype.kind == "O":
+                yield Cells.from_pieces([JOINT.join(text.replace(JOINT, "") for text in column)])
+            else:
+                yield Cells.from_numbers(column)
+
+
+def _dense(matrix: Any) -> np.ndarray:
+    if isinstance(matrix, np.ndarray):
+        return matrix
+    try:
+        matrix = matrix.tocsc()
+        matrix.check_format()
+    except ValueError:
+        raise damaged_mat() from None
+    return np.real(matrix.toarray())
+
+
+def read_mat(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
+    variables = _load(check_mat(data, part_of(progress, 0, 0.5)))
+    if not variables:
+        raise InputError(_("It holds no matrix of real numbers. Save a table with table2array first."))
+    chosen = tuple(dict.fromkeys(options.variables or _choose({key: each.shape for key, each in variables.items()})))
+    if unknown := [each for each in chosen if each not in variables]:
+        message = _("It has no matrix {name!r}. Its matrices are: {names}.")
+        raise InputError(message.format(name=unknown[0], names=", ".join(variables)[:300]))
+    samples_in, matrices = _orient({each: variables[each] for each in chosen}, options.samples_in)
+    widths = [matrix.shape[1] for matrix in matrices]
+    check_shape(matrices[0].shape[0], sum(widths))
+    names = column_names(
+        f"{variable}{number + 1}" if width > 1 else variable
+        for variable, width in zip(chosen, widths, strict=True)
+        for number in range(width)
+    )
+    return Grid(
+        name,
+        ReadOptions(variables=chosen, samples_in=samples_in),
+        names,
+        False,
+        tuple(_columns(list(map(_dense, matrices)), part_of(progress, 0.5, 1))),
+        variables=tuple(variables),
+        stated_targets=tuple(range(sum(widths[:-1]), sum(widths))) if len(chosen) > 1 else (),
+    )

@@ -1,0 +1,91 @@
+"""How people write numbers, dates and missing values in one cell."""
+
+import math
+import re
+import unicodedata
+
+_MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "nat", "\\n", "缺失"}
+_ERROR = re.compile(r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|nv|wert!|#+)|err:\d+")
+# Among words these can be categories in their own right.
+_NO_NUMBER = re.compile(r"[-–—−.*/\\?]+|none|nil|missing|n\.?d\.?|无|空")
+
+_GROUPED = r"[1-9]\d{0,2}(?:(?:M\d{3})+|(?:M\d\d)+M\d{3})"
+_STYLES = {
+    point: re.compile(
+        rf"[-+]?(?:(?:\d+|{_GROUPED.replace('M', f'[{group} ’{chr(39)}]')})(?:[{point}]\d*)?|[{point}]\d+)"
+        r"(?:e[-+]?\d+)?",
+        re.ASCII,
+    )
+    for point, group in (".,", ",.")
+}
+_CURRENCY = re.compile(r"^([-+]?)(?:US|R|HK)?[$€£¥] ?| ?[$€£¥元]$")
+_EXPONENT = re.compile(r"(?<=[\d.])(?:[dE]|D| ?[×x*] ?10\^)(?=[-+]?\d+$)")
+_SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "。": ".", "\u200b": None, "\ufeff": None, "\u200e": None})
+_NO_GROUPS = str.maketrans("", "", ".,’' ")
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[-+]\d\d:?\d\d)?"
+_DATE = re.compile(
+    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d{{4}}[-/]\d\d?|\d{{4}}-?q[1-4]"
+    rf"|(?:\d{{2,4}}年)?\d\d?月\d\d?日|\d{{2,4}}年\d\d?月|(?:\d\d?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})"
+    rf"(?:(?:t|,? ){_TIME})?|{_TIME}",
+    re.IGNORECASE,
+)
+_LONGEST_NUMBER = 400
+
+
+def plain(text: str) -> str:
+    """For comparing: without case, full-width forms or spare spaces."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_missing(cell: str, among_numbers: bool = False) -> bool:
+    text = plain(cell)
+    return text in _MISSING or bool(_ERROR.fullmatch(text) or (among_numbers and _NO_NUMBER.fullmatch(text)))
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(plain(cell)))
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(to_number(cell))
+
+
+def to_number(cell: str, thousands: str = ",") -> float:
+    """NaN if it is none. Only 1,234 and 1.234 can be read in two ways: `thousands` is the mark that groups there."""
+    if "_" not in cell and thousands != ".":
+        try:
+            return value if math.isfinite(value := float(cell)) else math.nan
+        except ValueError:
+            pass
+    found = readings(cell)
+    if len(found) == 2:
+        found.pop(thousands or ("." if "," in cell else ","))
+    return next(iter(found.values()), math.nan)
+
+
+def readings(cell: str) -> dict[str, float]:
+    """The cell's value for each decimal mark with which it is a number."""
+    if len(cell) > _LONGEST_NUMBER:
+        return {}
+    text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).strip()
+    text = text.removeprefix("=").strip("\"'")  # how a spreadsheet is told to keep a number as text
+    if text.startswith("(") and text.endswith(")"):
+        text = "-" + text[1:-1]  # as in accounts
+    elif text.endswith("-"):
+        text = "-" + text[:-1]
+    divisor = 100 if text.endswith("%") else 1
+    text = _EXPONENT.sub("e", _CURRENCY.sub(r"\1", text.removesuffix("%").rstrip()))
+    found = {}
+    for point, style in _STYLES.items():
+        if style.fullmatch(text):
+            value = float(".".join(part.translate(_NO_GROUPS) for part in text.split(point))) / divisor
+            if math.isfinite(value):
+                found[point] = value
+    return found
+
+
+def number_text(value: float) -> str:
+    """The shortest text that gives the number back, so 1 and 1.0 are one label."""
+    return "" if math.isnan(value) else repr(value + 0.0).removesuffix(".0")
