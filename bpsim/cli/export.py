@@ -1,0 +1,44 @@
+"""`bpsim export`: writes a saved run as a program, or one of its tables as CSV."""
+
+import os
+import sys
+
+from bpsim.cli.options import Parser
+from bpsim.errors import InputError
+from bpsim.export.formats import FORMATS
+from bpsim.export.tables import TABLES, csv_text
+from bpsim.export.text_files import save_text
+from bpsim.i18n import _
+from bpsim.lab.project import open_project
+from bpsim.lab.run import Run
+from bpsim.lab.snapshot import Snapshot
+
+
+def main(arguments: list[str]) -> int:
+    parser = Parser("bpsim export", _("Write a saved run as a program, or a table of it as CSV."), "PROJECT --to KIND")
+    parser.add_argument("project", metavar="PROJECT", help=_("A .bpsim file."))
+    parser.add_argument("--to", required=True, choices=[*FORMATS, "csv"], help=_("What to write."))
+    parser.add_argument("--table", choices=list(TABLES), help=_("The table for --to csv. The default is samples."))
+    parser.add_argument("-o", "--output", metavar="FILE", help=_("The file to write, instead of standard output."))
+    options = parser.parse_args(arguments)
+    is_table, output = options.to == "csv", options.output
+    if options.table and not is_table:
+        parser.error(_("--table goes with --to csv only"))
+    moment = open_project(options.project)
+    if output and os.path.exists(output) and os.path.samefile(output, options.project):
+        raise InputError(_("Cannot save {path}: {cause}.").format(path=output, cause=_("it is the project itself")))
+
+    record = moment.record or Run(moment.experiment).record()
+    if is_table:
+        snapshot = Snapshot.of(Run.resumed(record), findings=moment.findings)
+        text = csv_text(*TABLES[options.table or "samples"].cells(snapshot))
+    else:
+        text = FORMATS[options.to].write(record)
+
+    if output is not None:
+        save_text(output, text, is_table)
+    else:
+        if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # a legacy code page would lose labels
+        sys.stdout.write(text)
+    return 0

@@ -1,0 +1,154 @@
+"""A run as a NumPy script, a MATLAB/Octave script or a PyTorch module. The code is in `resources/templates/`."""
+
+import numpy as np
+
+from bpsim.data.scaling import Scaling
+from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.layout import LEAK
+from bpsim.errors import InputError
+from bpsim.export.literals import Language, Matlab, Python, number
+from bpsim.export.recipe import MOST_NUMBERS, SHOWN_ROWS, Recipe
+from bpsim.export.template import fill
+from bpsim.export.wording import NOTES, WORDS
+from bpsim.i18n import _
+from bpsim.lab.editing import masks
+from bpsim.lab.record import Record
+
+
+def numpy_script(record: Record) -> str:
+    return _script("numpy", Python("np", "np.array({}, float)"), Recipe.of(record), _("It needs only NumPy."))
+
+
+def matlab_script(record: Record) -> str:
+    needs = _("It runs in GNU Octave, or in MATLAB from R2016b on, without any toolbox.")
+    return _script("matlab", Matlab(), Recipe.of(record), needs)
+
+
+def pytorch_module(record: Record) -> str:
+    recipe, language = Recipe.of(record), Python("torch")
+    header = [_title(recipe), _("It is a PyTorch module in float64, with the trained weights and the data's scaling.")]
+    values = _values(recipe, language) | {
+        "header": language.comment(header),
+        "weights": language.matrices(recipe.trained.weights),
+        "examples": language.matrix(record.start.problem.dataset.inputs[:3]),
+    }
+    return fill("pytorch", _facts(recipe) | {"large": recipe.trained.weight_count > MOST_NUMBERS}, values)
+
+
+def _script(template: str, language: Language, recipe: Recipe, needs: str) -> str:
+    record, count = recipe.record, recipe.trained.weight_count
+    if count > MOST_NUMBERS:
+        message = _(
+            "A script can hold {limit:,} weights, and this network has {count:,}. Export it to PyTorch, or its "
+            "weights as CSV."
+        )
+        raise InputError(message.format(limit=MOST_NUMBERS, count=count))
+    dataset, rows, untrained = record.start.problem.dataset, recipe.rows, record.untrained
+    frozen = masks(untrained, recipe.experiment.frozen) if recipe.experiment.frozen else []
+    values = _values(recipe, language) | {
+        "header": language.comment([_title(recipe), needs, *_scope(recipe)]),
+        "weights": language.matrices((recipe.trained if recipe.obstacle else untrained).weights),
+        "trainable": language.matrices([~mask for mask in frozen]),
+        "data": language.matrix(np.hstack([dataset.inputs[rows], dataset.targets[rows]])),
+    }
+    return fill(template, _facts(recipe), values)
+
+
+def _title(recipe: Recipe) -> str:
+    network = recipe.trained
+    shape = {"sizes": "-".join(map(str, network.sizes)), "activations": ", ".join(network.activations)}
+    return _("A backpropagation network, {sizes} ({activations}), exported from bpsim.").format(**shape)
+
+
+def _scope(recipe: Recipe) -> list[str]:
+    if recipe.obstacle:
+        return [recipe.obstacle, _("So this script does not train: it holds the trained network and its forward pass.")]
+    result = _("It repeats the run from its starting weights. After epoch {epochs}, bpsim had the error {error:.10g}.")
+    return [
+        result.format(epochs=recipe.record.end.state.position.epoch, error=recipe.error),
+        _("Programs round differently, so a long or unstable run can end somewhere else."),
+    ]
+
+
+def _scales(scaling: Scaling) -> bool:
+    return bool((scaling.gain != 1).any() or scaling.offset.any())
+
+
+def _differentiated(recipe: Recipe) -> tuple[str, ...]:
+    """The layers' activations whose derivative the backward pass needs."""
+    *hidden, output = recipe.trained.activations
+    return (*hidden, output) if recipe.training.loss == "squared" and output != "softmax" else tuple(hidden)
+
+
+def _facts(recipe: Recipe) -> dict[str, object]:
+    """What decides which lines of a template are needed."""
+    experiment, network, training = recipe.experiment, recipe.trained, recipe.training
+    problem, table, primes = experiment.problem, experiment.data.table, _differentiated(recipe)
+    entropy = training.loss == "cross_entropy"
+    return {
+        **{name: name in network.activations for name in ACTIVATIONS},
+        **{f"{name}'": name in primes and not recipe.obstacle for name in ACTIVATIONS},
+        **{name: not entropy and training.error == name for name in ("mse", "sse", "half_sse")},
+        **{name: getattr(training, name) for name in ("momentum", "l1", "l2")},
+        **{name: recipe.stop_rule(name) for name in ("goal", "min_gradient", "patience")},
+        "primes": primes and not recipe.obstacle,
+        "hidden": len(network.weights) > 1,
+        "bias": network.bias,
+        "slope": network.slope != 1 and "logsig" in network.activations,
+        "train": not recipe.obstacle,
+        "adaptive": training.method == "adaptive",
+        "batches": recipe.batch_size,
+        "mean": training.reduction == "mean" and (recipe.batch_size != 1 or training.min_gradient),
+        "paused": recipe.samples_into_epoch,
+        "running": training.running_error,
+        "entropy": entropy,
+        "frozen": experiment.frozen,
+        "all_rows": recipe.has_all_rows,
+        "validation": len(problem.split.validation) and recipe.has_all_rows,
+        "test": len(problem.split.test) and recipe.has_all_rows,
+        "categories": table and any(column.categories for column in table.with_role("input")),
+        "derived": experiment.data.features,
+        "scale_x": _scales(problem.input_scaling),
+        "scale_d": _scales(problem.target_scaling),
+        "logistic": problem.target_scaling.logistic,
+        "classes": problem.dataset.classes,
+        "one_output": network.sizes[-1] == 1,
+    }
+
+
+def _values(recipe: Recipe, language: Language) -> dict[str, str]:
+    experiment, network, training = recipe.experiment, recipe.trained, recipe.training
+    problem, dataset = experiment.problem, experiment.problem.dataset
+    numbers = {
+        **{name: getattr(training, name) for name in ("eta", "momentum", "increase", "decrease", "ratio", "l1", "l2")},
+        **{name: recipe.stop_rule(name) or 0 for name in ("goal", "min_gradient", "patience")},
+        "epochs": recipe.epochs,
+        "batch_size": recipe.batch_size or 0,
+        "last_samples": recipe.samples_into_epoch,
+        "slope": network.slope,
+        "leak": LEAK,
+        "inputs": dataset.inputs.shape[1],
+        "train_rows": problem.samples.train_rows,
+        "seen_rows": problem.samples.train_rows + problem.samples.validation_rows,
+        "shown_rows": SHOWN_ROWS,
+    }
+    ends = {"first_target": "inputs", "first_validation": "train_rows", "first_test": "seen_rows"}
+    numbers |= {name: numbers[before] + 1 for name, before in ends.items()}  # MATLAB counts from 1
+    names = {"input_names": dataset.input_names, "target_names": dataset.target_names, "classes": dataset.classes}
+    layers = range(1, len(network.weights) + 1)
+    return {
+        **{name: number(value) for name, value in numbers.items()},
+        **{f"note_{name}": _(note) for name, note in NOTES.items()},
+        **{f"word_{name}": language.text(_(word)) for name, word in WORDS.items()},
+        **{key: language.listing(map(language.text, recipe.names(each))) for key, each in names.items()},
+        "data_name": language.text(*recipe.names([experiment.data.title])),
+        "measure": training.error if training.loss == "squared" else training.loss,
+        "phi": language.listing(network.activations),
+        "phi_prime": language.listing(f"{name}_prime" for name in _differentiated(recipe)),
+        "nested": "".join(f"layer(W, {k}, " for k in reversed(layers)) + "x" + ")" * len(layers),
+        "features": ", ".join(language.features[name] for name in experiment.data.features),
+        "input_gain": language.vector(problem.input_scaling.gain),
+        "input_offset": language.vector(problem.input_scaling.offset),
+        "target_gain": language.vector(problem.target_scaling.gain),
+        "target_offset": language.vector(problem.target_scaling.offset),
+    }

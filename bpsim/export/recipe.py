@@ -1,0 +1,132 @@
+"""What an exported program has to hold, in any language: which network, which rows, and how far to train."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Self
+
+import numpy as np
+
+from bpsim.engine.network import Network
+from bpsim.engine.training import Training
+from bpsim.i18n import _
+from bpsim.lab.differences import shown_value
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.record import Change, Record
+from bpsim.lab.run import Run
+
+MOST_NUMBERS = 200_000
+"""For the data, and again for the weights. That is up to 5 MB of source each."""
+SHOWN_ROWS = 10
+
+_STOP_RULES = {"goal", "epochs", "time_limit", "min_gradient"}
+
+
+def _setting_out(record: Record) -> tuple[Experiment, tuple[Change, ...]]:
+    """The experiment as its training began, with the settings that were changed before that, and the later changes."""
+    early = len(list(takewhile(lambda change: not any(change.position) and not change.edits, record.changes)))
+    return record.experiment_after(early), record.changes[early:]
+
+
+def _was_steered(record: Record) -> bool:
+    """Whether more happened on the way than that the run was told to stop sooner or later."""
+    first, changes = _setting_out(record)
+    before = first.training
+    for change in changes:
+        after, in_effect = change.training, change.position < record.end.state.position
+        altered = {name for name, value in vars(after).items() if value != getattr(before, name)}
+        if change.edits:
+            return True
+        # Within an epoch, even a last change counts: it may have begun that epoch again.
+        if (in_effect or change.position.sample) and (altered - _STOP_RULES or change.frozen != first.frozen):
+            return True
+        # Early stopping and divergence go back to earlier weights.
+        halted = change.after_stop and change.position.epoch < before.epochs and not altered & {"goal", "min_gradient"}
+        if in_effect and (before.patience or after.patience or halted):
+            return True
+        before = after
+    return False
+
+
+def _obstacle(record: Record) -> str:
+    training, problem = _setting_out(record)[0].training, record.start.problem
+    if _was_steered(record):
+        return _("The run was changed on the way.")
+    if training.method not in ("gd", "adaptive"):
+        return _("The run used the method {method}.").format(method=shown_value("method", training.method))
+    if training.shuffle and (training.batch_size or MOST_NUMBERS) < problem.samples.train_rows:
+        return _("The run shuffled its samples.")
+    if not _data_fits(record):
+        return _("The data has more than {limit:,} numbers.").format(limit=MOST_NUMBERS)
+    return ""
+
+
+def _data_fits(record: Record) -> bool:
+    dataset = record.start.problem.dataset
+    return dataset.inputs.size + dataset.targets.size <= MOST_NUMBERS
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    record: Record
+    experiment: Experiment
+    """As its training began, or as it is now if it was changed on the way."""
+    trained: Network
+    error: float
+    stop_reason: str | None
+    obstacle: str
+    """Why a script cannot repeat the run. Empty if it can."""
+
+    @classmethod
+    def of(cls, record: Record) -> Self:
+        trainer, (first, _changes) = Run.resumed(record).trainer, _setting_out(record)
+        experiment = record.experiment if _was_steered(record) else first
+        same_measure = experiment.training.error_label == trainer.training.error_label
+        error = trainer.errors[0] if same_measure else float(record.curve.last[0])
+        return cls(record, experiment, trainer.network, error, trainer.stop_reason, _obstacle(record))
+
+    @property
+    def training(self) -> Training:
+        return self.experiment.training
+
+    @property
+    def has_all_rows(self) -> bool:
+        return _data_fits(self.record)
+
+    @property
+    def rows(self) -> np.ndarray:
+        """The dataset's rows in the order of the parts, or just the first few."""
+        rows = np.concatenate(self.record.start.problem.split)
+        return rows if self.has_all_rows else rows[:SHOWN_ROWS]
+
+    @property
+    def batch_size(self) -> int | None:
+        """None for the whole set."""
+        size = self.training.batch_size
+        return size if size and size < self.record.start.problem.samples.train_rows else None
+
+    @property
+    def samples_into_epoch(self) -> int:
+        """How many samples of an unfinished epoch have changed the weights."""
+        return self.record.end.state.position.sample // size * size if (size := self.batch_size) else 0
+
+    def stop_rule(self, name: str) -> float | None:
+        """The rule's value if it held all along. One that was moved is left out, or the script might stop too soon."""
+        value, (_first, changes) = getattr(self.training, name), _setting_out(self.record)
+        moved = any(getattr(each.training, name) != value for each in changes if each in self.record.changes_in_effect)
+        return None if moved else value or None
+
+    @property
+    def epochs(self) -> int:
+        """The run's own limit if a rule in the script ends it sooner, and otherwise where it stands."""
+        rule = {"goal": "goal", "gradient": "min_gradient", "validation": "patience"}.get(self.stop_reason or "")
+        now, epoch = self.record.experiment.training, self.record.end.state.position.epoch
+        if rule and self.stop_rule(rule) and self.stop_rule(rule) == getattr(now, rule) and not self.samples_into_epoch:
+            return max(now.epochs, epoch)
+        return epoch + bool(self.samples_into_epoch)
+
+    def names(self, names: Iterable[str]) -> list[str]:
+        """The user's own are left as they are. A built-in x₁ becomes x1, which any console can print."""
+        own = self.record.start.data.table is not None
+        return [name if own else unicodedata.normalize("NFKC", name) for name in names]

@@ -1,0 +1,39 @@
+"""Fills in the programs in `resources/templates/`, leaving out the lines that a run does not need.
+
+A line is `conditions | code`, and a line `[conditions]` holds until the next such line. Conditions are names of
+facts: `a b` needs both, `a/b` either, and `!a` the opposite. In the code, `$name` stands for a value, and
+`@name` on a line of its own for another template.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from string import Template
+
+from bpsim.paths import resource
+
+
+def _holds(conditions: str, facts: Mapping[str, object]) -> bool:
+    return all(
+        any(bool(facts[name.lstrip("!")]) != name.startswith("!") for name in either.split("/"))
+        for either in conditions.split()
+    )
+
+
+def _lines(name: str, facts: Mapping[str, object]) -> Iterator[str]:
+    in_section = True
+    for line in resource("templates").joinpath(f"{name}.txt").read_text(encoding="utf-8").splitlines():
+        if section := re.fullmatch(r"\[(.*)\]", line):
+            in_section = _holds(section[1], facts)
+        elif line:
+            conditions, code = line.split("|", 1)
+            if not (in_section and _holds(conditions, facts)):
+                continue
+            if included := re.fullmatch(r" ( *)@(\w+)", code):
+                yield from (included[1] + each for each in _lines(included[2], facts))
+            else:
+                yield code[1:] + "\n"
+
+
+def fill(name: str, facts: Mapping[str, object], values: Mapping[str, str]) -> str:
+    """There is one pass over the values, so a $ in the user's text is never looked at."""
+    return Template("".join(_lines(name, facts))).substitute(values)

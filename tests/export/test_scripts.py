@@ -1,0 +1,189 @@
+"""The NumPy and MATLAB scripts are run, and must end where the engine did."""
+
+import os
+
+import numpy as np
+import pytest
+
+from bpsim.data.features import FEATURES
+from bpsim.engine.trainer import END, Position
+from bpsim.errors import InputError
+from bpsim.export.formats import FORMATS
+from bpsim.lab.editing import Weight
+from tests.export.exported import odd_table, run_matlab, run_numpy, trained
+from tests.lab.sessions import started
+
+LESSONS = {
+    "xor": {"lesson": "xor"},
+    "sine": {"lesson": "sine"},
+    "sine, adaptive": {"lesson": "sine", "method": "adaptive"},
+    # All of it is 150,000 updates, which are slow in an interpreter.
+    "three-to-two": {"lesson": "three-to-two"} | ({} if os.environ.get("BPSIM_WHOLE_LESSONS") else {"epochs": 50}),
+    "three-to-two, as printed": {"lesson": "three-to-two-printed"},
+}
+PLAIN = {"method": "gd", "shuffle": False, "goal": 0, "epochs": 12, "eta": 0.05}
+ADAPTIVE = PLAIN | {"method": "adaptive", "epochs": 40, "eta": 2}
+SINE = {"dataset": "sine", "samples": 13, "noise": 0.2}
+MOONS = {"dataset": "moons", "samples": 30, "patience": None}
+SETTINGS = {
+    "mini-batch": PLAIN | SINE | {"batch_size": 5, "momentum": 0.9, "l1": 0.01, "l2": 0.02, "running_error": True},
+    "batch": PLAIN | SINE | {"batch_size": None, "momentum": 0.5, "reduction": "sum", "running_error": True},
+    "shuffled whole set": PLAIN | SINE | {"batch_size": 50, "shuffle": True, "error": "half_sse"},
+    "relus": PLAIN | SINE | {"hidden": [4, 3, 2], "activations": ["relu", "leaky_relu", "purelin", "tansig"],
+                             "scale_targets": "range", "scale_inputs": "standard", "batch_size": 2, "test": 0.2},
+    "no biases": PLAIN | MOONS | {"bias": False, "l1": 0.01, "l2": 0.1, "features": list(FEATURES), "batch_size": 4,
+                                  "reduction": "sum", "validation": 0.2, "test": 0},
+    "one layer": PLAIN | MOONS | {"hidden": [], "activations": ["logsig"], "loss": "cross_entropy", "slope": 2},
+    "softmax": PLAIN | {"dataset": "iris", "activations": ["logsig", "softmax"], "slope": 0.5, "batch_size": 32},
+    "squared softmax": PLAIN | {"dataset": "iris", "loss": "squared", "batch_size": None, "eta": 1},
+    "adaptive": ADAPTIVE | SINE | {"l1": 0.01, "l2": 0.02, "running_error": True, "ratio": 1.01, "momentum": 0},
+    "adaptive, summed": ADAPTIVE | MOONS | {"loss": "cross_entropy", "reduction": "sum", "bias": False, "l1": 0.1,
+                                            "l2": 0.1},
+    "adaptive, softmax": ADAPTIVE | {"dataset": "iris", "eta": 20},
+}  # fmt: skip
+STOPS = {
+    "goal": PLAIN | SINE | {"goal": 100},
+    "gradient": PLAIN | SINE | {"min_gradient": 0.1, "batch_size": 1, "epochs": 500},
+    "validation": PLAIN | SINE | {"validation": 0.3, "patience": 3, "batch_size": 2, "eta": 0.2, "epochs": 500},
+}
+
+
+@pytest.fixture(params=[run_numpy, run_matlab], ids=["numpy", "matlab"])
+def run(request, tmp_path):
+    return lambda session: request.param(session.run.record(), tmp_path)
+
+
+def assert_close(found, expected):
+    np.testing.assert_allclose(np.ravel(found), np.ravel(expected), rtol=0, atol=1e-8)
+
+
+def assert_same_network(script, session):
+    for found, expected in zip(script.weights, session.network.weights, strict=True):
+        assert_close(found, expected)
+    assert_close(script.outputs, session.snapshot().outputs[np.concatenate(session.experiment.problem.split)])
+
+
+def assert_repeats(script, session):
+    assert "It repeats the run" in script.source
+    assert_same_network(script, session)
+    assert_close(script.errors, session.run.curve.first[:, 0])
+    assert f"Epochs: {session.run.position.epoch}\n" in script.printed
+
+
+def assert_only_answers(script, session, reason):
+    assert reason in script.source and "does not train" in script.source
+    assert len(script.errors) == 0
+    assert_same_network(script, session)
+
+
+@pytest.mark.parametrize("name", LESSONS | SETTINGS)
+def test_the_run_is_repeated(run, name):
+    session = trained(**(LESSONS | SETTINGS)[name])
+    assert session.run.position.epoch > 0
+    assert_repeats(run(session), session)
+
+
+@pytest.mark.parametrize("reason", STOPS)
+def test_a_stop_rule_ends_the_script_too(run, reason):
+    session = trained(**STOPS[reason])
+    assert session.run.stop_reason == reason
+    script = run(session)
+    assert f"epochs = {STOPS[reason]['epochs']}" in script.source
+    assert_repeats(script, session)
+
+
+def test_the_errors_and_accuracies_of_the_parts_are_printed(run):
+    session = trained(**SETTINGS["softmax"])
+    printed, end = [line.split() for line in run(session).printed.splitlines()], session.snapshot()
+    assert_close([float(line[2]) for line in printed if line[1:2] == ["cross_entropy"]], end.errors[:3])
+    accuracies = [f"{end.scores[part].accuracy:.1%}" for part in ("train", "validation", "test")]
+    assert [line[2] for line in printed if line[1:2] == ["accuracy"]] == accuracies
+
+
+@pytest.mark.parametrize(("batch_size", "position"), [(1, (0, 1)), (3, (4, 7)), (None, (2, 5))])
+def test_a_run_that_is_paused_within_an_epoch(run, batch_size, position):
+    session = trained(Position(*position), **PLAIN | SINE | {"batch_size": batch_size})
+    assert session.run.position == position
+    assert_repeats(run(session), session)
+
+
+def test_what_is_changed_before_or_after_training_is_no_obstacle(run):
+    session = started(lesson="xor", method="adam")
+    session.edit({Weight(0, 1, 2): 0.25}, freeze=True)
+    session.change(method="gd", eta=0.3, momentum=0.5, epochs=9, goal=0)
+    session.run.run_to(END)
+    session.change(method="rprop")
+    assert_repeats(run(session), session)
+
+
+def test_training_on_past_a_goal_is_repeated(run):
+    session = trained(lesson="sine", goal=5)
+    assert session.run.stop_reason == "goal"
+    session.change(goal=2)
+    session.run.run_to(END)
+    assert_repeats(run(session), session)
+
+
+@pytest.mark.parametrize(
+    ("settings", "reason"),
+    [
+        ({"lesson": "three-to-two", "method": "lm"}, "method trainlm"),
+        (MOONS | {"method": "gd", "batch_size": 4, "shuffle": True, "features": ["x1*x2"]}, "shuffled"),
+    ],
+)
+def test_other_runs_give_the_trained_network(run, settings, reason):
+    session = trained(**settings | {"epochs": 3})
+    assert_only_answers(run(session), session, reason)
+
+
+@pytest.mark.parametrize(
+    ("position", "change", "trains_on"),
+    [
+        (Position(3), lambda session: session.change(eta=0.2), True),
+        (Position(3), lambda session: session.freeze([Weight(0, 0, 0)], True), True),
+        (Position(3), lambda session: session.edit({Weight(0, 0, 0): 2.0}), False),
+        (Position(3, 2), lambda session: session.change(batch_size=2), False),
+    ],
+    ids=["setting", "frozen", "edit", "epoch begun again"],
+)
+def test_a_run_that_was_changed_gives_the_trained_network(run, position, change, trains_on):
+    session = trained(position, lesson="xor")
+    change(session)
+    if trains_on:
+        session.run.run_to(Position(6))
+    assert_only_answers(run(session), session, "changed on the way")
+
+
+def test_odd_names_stay_text(run):
+    table = odd_table()
+    session = trained(table=table, **PLAIN | {"epochs": 2, "hidden": [2]})
+    script, dataset = run(session), table.dataset
+    assert script.names == [[table.name], list(dataset.input_names), list(dataset.target_names), list(dataset.classes)]
+    for text in (table.name, ", ".join(dataset.input_names), ", ".join(dataset.classes)):
+        assert text in script.printed
+    assert_repeats(script, session)
+
+
+def test_data_at_the_limit_is_all_there(run):
+    session = trained(**PLAIN | SINE | {"samples": 100_000, "epochs": 1, "batch_size": None})
+    assert_repeats(run(session), session)
+
+
+def test_data_past_the_limit_is_left_out(run):
+    session = trained(**PLAIN | SINE | {"samples": 100_001, "epochs": 1, "test": 0.2})
+    script = run(session)
+    assert "more than 200,000 numbers" in script.source and len(script.source) < 5000
+    assert_close(script.outputs, session.snapshot().outputs[session.experiment.problem.split.train[:10]])
+
+
+@pytest.mark.parametrize("kind", ["numpy", "matlab"])
+def test_a_network_past_the_limit_is_refused(kind):
+    with pytest.raises(InputError, match="200,000 weights"):
+        FORMATS[kind].write(started(dataset="xor", hidden=[450, 450], method="gd").run.record())
+
+
+@pytest.mark.parametrize("kind", ["numpy", "matlab"])
+def test_a_script_has_only_what_its_run_needs(kind):
+    source = FORMATS[kind].write(started(lesson="xor").run.record())
+    assert source.isascii() and len(source.splitlines()) < 140
+    assert not [word for word in ("momentum", "tansig", "gain", "validation", "trial", "l2") if word in source]
