@@ -14,6 +14,7 @@ from bpsim.data.reading.grid import Grid, column_letters, column_names
 from bpsim.data.reading.layout import Layout, Row, find_layout, is_comment, is_footer
 from bpsim.data.reading.limits import SPARE_ROWS, check_shape
 from bpsim.data.reading.options import Progress, ReadOptions
+from bpsim.data.reading.spelling import is_number
 from bpsim.errors import InputError
 from bpsim.i18n import _
 
@@ -78,10 +79,10 @@ def _without_footer(rows: Iterator[Row], left_out: list[int]) -> Iterator[Row]:
     left_out += reversed(footer)
 
 
-def _pack(rows: Iterator[Row], layout: Layout, header: list[str] | None, left_out: list[int]) -> Packer:
+def _pack(rows: Iterator[Row], layout: Layout, left_out: list[int]) -> Packer:
     packer, width = Packer(layout.width), layout.width
     for line, cells in _without_footer(rows, left_out):
-        if cells == header or (cells[0][:1] in "#%/" and is_comment(cells) and not _is_full(cells, width)):
+        if cells == layout.repeated or (cells[0][:1] in "#%/" and is_comment(cells) and not _is_full(cells, width)):
             left_out.append(line)
             continue
         if len(cells) != width:
@@ -104,21 +105,22 @@ def _is_full(cells: Sequence[str], width: int) -> bool:
 def _left_out_note(lines: Sequence[int], in_sheet: bool) -> str:
     listed = ", ".join([*map(str, lines[:_MOST_LISTED]), *["…"] * (len(lines) > _MOST_LISTED)])
     if in_sheet:
-        return _("Rows left out as titles, notes or totals: {rows}.").format(rows=listed)
-    return _("Lines left out as titles, notes or totals: {lines}.").format(lines=listed)
+        return _("Rows left out as titles, units, notes or totals: {rows}.").format(rows=listed)
+    return _("Lines left out as titles, units, notes or totals: {lines}.").format(lines=listed)
 
 
 def assemble(name: str, rows: Iterable[Row], options: ReadOptions, progress: Progress) -> Grid:
     """`rows` report their own progress. This one is for the work after the last of them."""
     rest = (row for row in rows if "".join(row[1]).strip(_PADDING))
-    head = list(itertools.islice(rest, SPARE_ROWS))
+    head = []
+    for row in itertools.islice(rest, SPARE_ROWS):
+        check_shape(0, len(row[1]))
+        head.append(row)
     if not head:
         raise NoRows(_("It is empty."))
-    check_shape(0, min(len(cells) for _line, cells in head[len(head) // 2 :]))
     layout, in_sheet = find_layout(head, options.header), options.sheet is not None
     left_out = list(layout.titles)
-    header = next((cells for line, cells in head[: layout.start] if line not in left_out), None)
-    packer = _pack(itertools.chain(head[layout.start :], rest), layout, header, left_out)
+    packer = _pack(itertools.chain(head[layout.start :], rest), layout, left_out)
     columns = packer.finish()
 
     titles = [*(layout.header or ()), *[""] * layout.width]
@@ -138,6 +140,8 @@ def assemble(name: str, rows: Iterable[Row], options: ReadOptions, progress: Pro
         tuple(map(column_letters, kept)) if in_sheet else (),
     )
     notes = [_left_out_note(left_out, in_sheet)] if left_out else []
+    if len(head) == 1 and options.header is None and not any(map(is_number, head[0][1])):
+        notes.append(_("It has only one row, which may be a header with no data below it."))
     if options.decimal:
         marks = [options.decimal] * len(columns)
     else:

@@ -4,18 +4,21 @@ import contextlib
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from bpsim.data.reading.spelling import is_date, is_missing, number_text, to_number
+from bpsim.data.reading.dates import days_since_1970, is_date
+from bpsim.data.reading.spelling import UNIT, is_missing, label, number_text, to_number
 
 JOINT = "\0"
 """Joins many cells into one string, a piece. A string for each cell would take eight times the memory."""
 
 _SAMPLED = 100
+_WITH_UNIT = re.compile(rf"[-+−]?[\d.,]++\s?({UNIT})", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +35,8 @@ class Cells:
 
     @classmethod
     def from_pieces(cls, pieces: Sequence[str], thousands: str = ",") -> Self:
-        numbers, missing, dashes = map(np.concatenate, zip(*(_parse(each, thousands) for each in pieces), strict=True))
+        parsed = (_parse(piece, thousands) for piece in _without_unit(pieces))
+        numbers, missing, dashes = map(np.concatenate, zip(*parsed, strict=True))
         words = np.count_nonzero(np.isnan(numbers) & ~dashes)
         return cls(numbers, dashes if np.count_nonzero(~np.isnan(numbers)) >= words else missing, pieces)
 
@@ -76,6 +80,10 @@ class Cells:
         return sum(map(is_date, sample)) >= 0.8 * len(sample)
 
     @functools.cached_property
+    def days(self) -> np.ndarray:
+        return days_since_1970(self.texts())
+
+    @functools.cached_property
     def categories(self) -> tuple[np.ndarray, tuple[str, ...]]:
         """Numbers in their order, then words in theirs, so that the order of the rows does not matter."""
         codes, is_number, rows = np.full(len(self.numbers), np.nan), ~np.isnan(self.numbers), self.words
@@ -85,10 +93,21 @@ class Cells:
             seen: dict[str, int] = {}
             words = itertools.compress(self.texts(), (~is_number & ~self.missing).tolist())
             arrivals = np.fromiter((seen.setdefault(word, len(seen)) for word in words), int)
-            ranks = {word: rank for rank, word in enumerate(sorted(seen), len(labels))}
-            codes[rows] = np.array([ranks[word] for word in seen])[arrivals]
+            spelled = [label(word) for word in seen]
+            ranks = {word: rank for rank, word in enumerate(sorted(set(spelled)), len(labels))}
+            codes[rows] = np.array([ranks[word] for word in spelled])[arrivals]
             labels += ranks
         return codes, tuple(labels)
+
+
+def _without_unit(pieces: Sequence[str]) -> Iterable[str]:
+    """12 kg is a number if most of the column has that unit and none of it has another."""
+    sample = [cell.strip() for cell in pieces[0].split(JOINT, _SAMPLED)[:_SAMPLED] if cell]
+    units = [match[1] for match in map(_WITH_UNIT.fullmatch, sample) if match]
+    if len(set(units)) != 1 or 2 * len(units) <= len(sample):
+        return pieces
+    unit = re.compile(rf"(?<=[\d.])\s?{re.escape(units[0])} *+(?={JOINT}|$)")
+    return (unit.sub("", piece) for piece in pieces)
 
 
 def _parse(piece: str, thousands: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -6,14 +6,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from bpsim.data.reading.assembling import assemble
+from bpsim.data.reading.dates import is_date
 from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.layout import Row, commonest, filled, is_comment
 from bpsim.data.reading.limits import LONGEST_LINE, SPARE_ROWS, check_shape, long_line
 from bpsim.data.reading.options import SEPARATORS, Progress, ReadOptions, part_of
 from bpsim.data.reading.spaced import spaced_rows
-from bpsim.data.reading.spelling import is_date, is_number
+from bpsim.data.reading.spelling import is_number
 from bpsim.data.reading.text import Text
-from bpsim.data.table import MOST_CELLS, MOST_ROWS
+from bpsim.data.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from bpsim.errors import InputError
 from bpsim.i18n import _
 
@@ -21,7 +22,12 @@ from bpsim.i18n import _
 _MARKS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "wide-comma": ",，", "wide-semicolon": ";；"}
 _STATED = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _RULE = re.compile(r"\s*[|+]?[-=:+| ]*[-=]{3}[-=:+| ]*\s*")
-_UNSPLIT = re.compile(r"[\t;|；]|^[,，]|[,，]$|[,，]\s*[-+.\d]|\d[,，]|^[-+.\d]+\s+[-+.\d]|^\"|\"$")
+# Signs that a cell is really several: another separator, numbers side by side, or half of a pair of quotes.
+_UNSPLIT = re.compile(
+    r"[\t;|；]|^[,，]|[,，]$|[,，]\s*[-+.\d]|\d[,，]|(?:^|\s)[-+.\d][-+.\de]*\s+(?:\S+\s+)?[-+.\d]"
+    r"""|^[^"]*"[^"]*$|"[,， ]["\d-]|[,，\d] ?"[^"]"""
+)
+_DECIMAL_COMMA = re.compile(r"-?\d+(?:,\d+)?")
 _LINE_WITH_DATA = re.compile(rb"[0-9A-Za-z][^\r\n]*")
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _JUDGED_CELLS = 100, 200_000, 600
 
@@ -43,6 +49,8 @@ def _separated_rows(lines: Iterable[str], marks: str) -> Iterator[Row]:
         for cells in csv.reader(watched(), delimiter=mark, skipinitialspace=True):
             if len(record) > 1:  # the lenient reader would let one stray quote swallow the rows after it
                 next(csv.reader(record, delimiter=mark, skipinitialspace=True, strict=True))
+            while len(cells) > MOST_COLUMNS and not cells[-1]:  # a spreadsheet can save all its 16,384 columns
+                cells.pop()
             if not (cells and ("---" in record[0] or "===" in record[0]) and _RULE.fullmatch(record[0][:200])):
                 yield number + 1, cells
             number += len(record)
@@ -68,7 +76,7 @@ def _rows(lines: Iterable[str], separator: str, width: int | None = None) -> Ite
 
 def _sample(lines: Iterable[str]) -> list[str]:
     sample, size = [], 0
-    for line in itertools.islice(filter(str.strip, itertools.islice(lines, 100 * _SAMPLE_LINES)), _SAMPLE_LINES):
+    for line in itertools.islice((line for line in lines if line.strip(",;\t \n")), _SAMPLE_LINES):
         sample.append(line)
         if (size := size + len(line)) > _SAMPLE_CHARACTERS and len(sample) > 2:
             break
@@ -93,17 +101,32 @@ def _judge(sample: Sequence[str], separator: str) -> tuple[float, int]:
     if separator == "tab":
         rows = _split_sample(sample, separator, width)
     # Titles say nothing of the separator.
-    rows = list(itertools.dropwhile(lambda cells: len(cells) != width, rows))
+    start = [len(cells) for cells in rows].index(width)
+    title, rows = " ".join(rows[start - 1]) if start else "", rows[start:]
     fitting = [cells for cells in rows if len(cells) == width]
     cells = list(itertools.islice((cell.strip() for row in reversed(fitting) for cell in row), _JUDGED_CELLS))
     whole = sum(is_number(cell) or is_date(cell) or not _UNSPLIT.search(cell[:200]) for cell in cells) / len(cells)
     even = 0.5 + 0.5 * len(fitting) / len(rows)
-    return (0.5 if width == 1 else even) * (0.1 + 0.9 * whole) * (len(fitting) / len(sample)) ** 0.1, width
+    if re.search(r"[\s,;|，；]", title) and any(map(is_number, rows[0])):
+        even *= 0.75  # what it takes for a title may be the header
+    return (0.5 if width == 1 else even) * (0.1 + 0.9 * whole) * (len(fitting) / len(sample)) ** 0.25, width
+
+
+def _is_one_column(sample: Sequence[str]) -> bool:
+    """1,5 on each line is two columns, unless other lines, such as 2 or 1,05, show that the comma is a decimal mark."""
+    named = bool(re.fullmatch(r"[^\W\d]\w*\s*", sample[0]))
+    lines = [line.strip() for line in sample[named:]]
+    if not lines or not all(_DECIMAL_COMMA.fullmatch(line) for line in lines) or "," not in "".join(lines):
+        return False
+    whole = sum("," not in line for line in lines)
+    return (named and whole > 0) or whole > 1 or any(re.search(r"^-0,|,0\d", line) for line in lines)
 
 
 def _guess_separator(sample: Sequence[str]) -> str:
-    if sample and (stated := _STATED.fullmatch(sample[0])):
+    if stated := _STATED.fullmatch(sample[0]):
         return next((name for name, marks in _MARKS.items() if stated[1] in marks), "space")
+    if _is_one_column(sample):
+        return "semicolon"
     joined = "".join(sample)
     scores = {
         name: _judge(sample, name)[0] for name in SEPARATORS if name in ("tab", "space") or _MARKS[name][-1] in joined
@@ -121,13 +144,14 @@ def _refuse_early(text: Text, width: int) -> None:
 
 
 def read_delimited(text: Text, name: str, options: ReadOptions, progress: Progress) -> Grid:
-    sample = _sample(text.lines())
+    if not (sample := _sample(text.lines())):
+        raise InputError(_("It is empty."))
     separator = options.separator or _guess_separator(sample)
     width = _judge(sample, separator)[1]
     check_shape(0, width)
     _refuse_early(text, width)
     rows = _rows(text.lines(part_of(progress, 0, 0.6)), separator, width)
-    if sample and _STATED.fullmatch(sample[0]):
+    if _STATED.fullmatch(sample[0]):
         next(rows, None)
     used = ReadOptions(options.header, separator, options.decimal, text.encoding)
     return assemble(name, rows, used, part_of(progress, 0.6, 1))

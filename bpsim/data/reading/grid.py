@@ -40,8 +40,9 @@ class Grid:
         return list(itertools.islice(self.columns[column].texts(), stop))
 
     def numbers(self, column: int) -> np.ndarray:
-        """NaN where a cell is not a number."""
-        return self.columns[column].numbers
+        """NaN where a cell is not a number. A column of dates gives days since 1970."""
+        cells = self.columns[column]
+        return cells.days if cells.dated else cells.numbers
 
     def missing(self, column: int) -> np.ndarray:
         return self.columns[column].missing

@@ -21,6 +21,9 @@ _QUANTITY = re.compile(r"(?:x|in|input|输入)[ _]?\d*|t|time|age|时间")
 _TARGET = re.compile(r"(?:target|label|output|目标|标签|输出)[s值]?[ _]?\d*|期望输出[ _]?\d*")
 _NUMBERED_TARGET = re.compile(r"(?:y|t|d|out)[ _]?\d+")
 _CLASS = re.compile(r"class|label|category|digit|类别|分类|标签")
+_DATE = re.compile(r"(?:.*[ _])?(?:date|datum|datetime|timestamp)|.*日期|时间戳")
+_FIRST_SERIAL = 10_000
+"""Dates written as numbers (45296, 20240105) are larger than this."""
 
 _EMPTY, _MOSTLY_EMPTY, _ONE_VALUE = N_("empty"), N_("mostly empty"), N_("always the same")
 _ROW_NUMBERS, _IDENTIFIERS, _DATES, _TEXT = N_("row numbers"), N_("identifiers"), N_("dates"), N_("free text")
@@ -67,6 +70,8 @@ def _why_useless(grid: Grid, column: int) -> str:
     if 2 * cells.filled < grid.rows:
         return _MOSTLY_EMPTY
     if holds_numbers(grid, column):
+        if grid.named and _DATE.fullmatch(plain(grid.names[column])) and np.all(cells.known_numbers > _FIRST_SERIAL):
+            return _DATES
         # A file that marks its targets has chosen its inputs too.
         return "" if grid.stated_targets and not grid.named else _counts_rows(grid, column)
     if cells.dated:
@@ -152,7 +157,9 @@ def guess_columns(grid: Grid, targets: Sequence[int] = (), ignored: Sequence[int
     if not any(guess.role == "input" and _varies(grid, column) for column, guess in enumerate(guesses)):
         spare = [c for why in _WORTH_RESCUING for c in everything if useless[c] == why and c not in targets]
         for column in [column for column in spare if _varies(grid, column)][:1]:
-            guesses[column] = Guess(guesses[column].kind, "input", _("the only input that varies"))
+            in_days = grid.columns[column].dated and not np.isnan(grid.numbers(column)).all()
+            kind = "number" if in_days else guesses[column].kind
+            guesses[column] = Guess(kind, "input", _("the only input that varies"))
     return guesses
 
 

@@ -25,6 +25,10 @@ _HELD_OUT = re.compile(r"test|val|^[ptxy]t$", re.I)
 def _matrices(name: str, value: Any) -> Iterator[tuple[str, Any]]:
     """Numbers, text and sparse matrices, also from the fields of a structure."""
     if hasattr(value, "toarray"):
+        if value.format == "csc":  # indices out of range would crash SciPy later
+            value.check_format()
+            if (np.diff(value.indptr) < 0).any():
+                raise ValueError
         yield name, value
     elif not isinstance(value, np.ndarray) or not value.size or type(value) is not np.ndarray:
         return
@@ -70,8 +74,10 @@ def _choose(shapes: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
 
     inputs = min(shapes, key=input_rank)
     others = [name for name in shapes if name != inputs]
-    partners = [name for name in others if max(shapes[inputs]) in shapes[name]] or [
-        name for name in others if _TARGET.search(name) and set(shapes[inputs]) & set(shapes[name]) - {1}
+    few, many = sorted(shapes[inputs])
+    # Spectra have more inputs than samples. A short vector of that length is more likely a mean or weights.
+    partners = [name for name in others if many in shapes[name]] or [
+        name for name in others if few in shapes[name] and few > (1 if _TARGET.search(name) else 10)
     ]
     if not partners:
         return (inputs,)
@@ -79,7 +85,7 @@ def _choose(shapes: Mapping[str, tuple[int, int]]) -> tuple[str, ...]:
     # x1, x2, x3 and y: each input is a vector of its own.
     stem = inputs.rstrip("0123456789")
     more = [name for name in partners if name != targets and name.rstrip("0123456789") == stem]
-    return (*(sorted([inputs, *more]) if min(shapes[inputs]) == 1 else [inputs]), targets)
+    return (*(sorted([inputs, *more]) if few == 1 else [inputs]), targets)
 
 
 def _orient(matrices: Mapping[str, Any], samples_in: str | None) -> tuple[str, list[Any]]:
@@ -105,17 +111,6 @@ def _columns(matrices: Sequence[Any], progress: Progress) -> Iterator[Cells]:
                 yield Cells.from_numbers(column)
 
 
-def _dense(matrix: Any) -> np.ndarray:
-    if isinstance(matrix, np.ndarray):
-        return matrix
-    try:
-        matrix = matrix.tocsc()
-        matrix.check_format()
-    except ValueError:
-        raise damaged_mat() from None
-    return np.real(matrix.toarray())
-
-
 def read_mat(data: bytes, name: str, options: ReadOptions, progress: Progress) -> Grid:
     variables = _load(check_mat(data, part_of(progress, 0, 0.5)))
     if not variables:
@@ -127,6 +122,7 @@ def read_mat(data: bytes, name: str, options: ReadOptions, progress: Progress) -
     samples_in, matrices = _orient({each: variables[each] for each in chosen}, options.samples_in)
     widths = [matrix.shape[1] for matrix in matrices]
     check_shape(matrices[0].shape[0], sum(widths))
+    dense = [each if isinstance(each, np.ndarray) else np.real(each.toarray()) for each in matrices]
     names = column_names(
         f"{variable}{number + 1}" if width > 1 else variable
         for variable, width in zip(chosen, widths, strict=True)
@@ -137,7 +133,7 @@ def read_mat(data: bytes, name: str, options: ReadOptions, progress: Progress) -
         ReadOptions(variables=chosen, samples_in=samples_in),
         names,
         False,
-        tuple(_columns(list(map(_dense, matrices)), part_of(progress, 0.5, 1))),
+        tuple(_columns(dense, part_of(progress, 0.5, 1))),
         variables=tuple(variables),
         stated_targets=tuple(range(sum(widths[:-1]), sum(widths))) if len(chosen) > 1 else (),
     )

@@ -36,7 +36,8 @@ def holds_numbers(grid: Grid, column: int) -> bool:
 
 def stray_cells(grid: Grid, column: int) -> list[int]:
     """The rows whose cell is lost if the column is read as numbers."""
-    return grid.columns[column].words.tolist()
+    cells = grid.columns[column]
+    return [] if cells.dated else cells.words.tolist()
 
 
 def stray_notes(grid: Grid) -> list[str]:

@@ -12,6 +12,7 @@ from bpsim.data.reading.assembling import NoRows, assemble
 from bpsim.data.reading.cells import JOINT
 from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.layout import Row
+from bpsim.data.reading.limits import check_bytes
 from bpsim.data.reading.options import Progress, ReadOptions, part_of
 from bpsim.data.reading.sheet_sizes import check_workbook, damaged_workbook
 from bpsim.data.reading.spelling import number_text
@@ -83,12 +84,15 @@ def _cell_text(value: Any) -> str:
 def _text_rows(sheets: Sheets, name: str, progress: Progress) -> Iterator[Row]:
     with _library_errors():
         count, rows = sheets[name]()
+    size = 0
     for number in range(1, count + 1):
         progress(number / count)
         with _library_errors():
             row = next(rows, [])
         if row.count("") < len(row):
-            yield number, list(map(_cell_text, row))
+            cells = list(map(_cell_text, row))
+            check_bytes(size := size + sum(map(len, cells)), packed=True)
+            yield number, cells
 
 
 def _read(sheets: Sheets, name: str, options: ReadOptions, progress: Progress) -> Grid:

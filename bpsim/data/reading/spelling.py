@@ -1,4 +1,4 @@
-"""How people write numbers, dates and missing values in one cell."""
+"""How people write numbers and missing values in one cell."""
 
 import math
 import re
@@ -23,13 +23,9 @@ _EXPONENT = re.compile(r"(?<=[\d.])(?:[dE]|D| ?[×x*] ?10\^)(?=[-+]?\d+$)")
 _SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "。": ".", "\u200b": None, "\ufeff": None, "\u200e": None})
 _NO_GROUPS = str.maketrans("", "", ".,’' ")
 
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[-+]\d\d:?\d\d)?"
-_DATE = re.compile(
-    rf"(?:\d{{4}}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d(?:\d\d)?|\d{{4}}[-/]\d\d?|\d{{4}}-?q[1-4]"
-    rf"|(?:\d{{2,4}}年)?\d\d?月\d\d?日|\d{{2,4}}年\d\d?月|(?:\d\d?[- ])?{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}})"
-    rf"(?:(?:t|,? ){_TIME})?|{_TIME}",
-    re.IGNORECASE,
+UNIT = (
+    r"°[cf]?|℃|‰|(?:[kmcμµnd]?(?:m|g|s|l|v|a|w|j|n|pa|hz|mol)[23²³]?|h|min|k|bar|rpm|ppm|deg|lbs?|ft|kwh|units?"
+    r"|years?|days?|usd|eur|万?元|厘?米|千?克|公斤|秒|度|个|岁|天)(?:/\w{1,5})?"
 )
 _LONGEST_NUMBER = 400
 
@@ -39,13 +35,14 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def label(cell: str) -> str:
+    """Cells that look the same give the same label."""
+    return " ".join(unicodedata.normalize("NFC", cell).split())
+
+
 def is_missing(cell: str, among_numbers: bool = False) -> bool:
     text = plain(cell)
     return text in _MISSING or bool(_ERROR.fullmatch(text) or (among_numbers and _NO_NUMBER.fullmatch(text)))
-
-
-def is_date(cell: str) -> bool:
-    return bool(_DATE.fullmatch(plain(cell)))
 
 
 def is_number(cell: str) -> bool:

@@ -1,26 +1,31 @@
 """Bytes as lines of text."""
 
-import codecs
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
-from bpsim.data.reading.limits import LONGEST_LINE, long_line
+from bpsim.data.reading.limits import LONGEST_LINE, check_shape, long_line
 from bpsim.data.reading.options import Progress, no_progress
 from bpsim.errors import InputError
 from bpsim.i18n import _
 
+# The candidates, each with its key in ENCODINGS and a head start: a table has too few words for its language to decide.
+# Other text is hardly ever valid UTF-8 by chance, and rare Chinese characters are often misread Western letters.
 _GUESSED = {
-    "utf_8": "utf-8",
-    "utf_16": "utf-16",
-    "utf_16_le": "utf-16-le",
-    "utf_16_be": "utf-16-be",
-    "gb18030": "gbk",
-    "cp1252": "cp1252",
+    "utf_8": ("utf-8", 1),
+    "utf_16": ("utf-16", 0),
+    "utf_16_le": ("utf-16-le", 0),
+    "utf_16_be": ("utf-16-be", 0),
+    "gb2312": ("gbk", 0.05),
+    "gb18030": ("gbk", -0.001),
+    "cp1252": ("cp1252", 0),
 }
 _CODECS = {"gbk": "gb18030", "big5": "cp950", "shift-jis": "cp932"}  # the supersets that Windows writes
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _REPORT_EVERY = 50_000
+_MOST_LINES_A_ROW = 4
 
 
 def _not_text() -> InputError:
@@ -37,10 +42,12 @@ class Text:
         if encoding is None:
             from charset_normalizer import from_bytes
 
-            match = from_bytes(data, cp_isolation=list(_GUESSED), preemptive_behaviour=False).best()
-            if match is None:
+            # Tables are mostly punctuation, which the usual threshold takes for garbled text.
+            matches = from_bytes(data, cp_isolation=list(_GUESSED), threshold=10, preemptive_behaviour=False)
+            mess = {name: each.chaos - _GUESSED[name][1] for each in matches for name in each.could_be_from_charset}
+            if not mess:
                 raise _not_text()
-            encoding = _GUESSED.get(codecs.lookup(match.encoding).name.replace("-", "_"), "utf-8")
+            encoding = _GUESSED[min(mess, key=mess.__getitem__)][0]
         return cls(data, encoding)
 
     def lines(self, progress: Progress = no_progress) -> Iterator[str]:
@@ -55,10 +62,13 @@ class Text:
                 if unreported > _REPORT_EVERY:
                     if len(line) == LONGEST_LINE:
                         raise long_line(number)
+                    check_shape(number // _MOST_LINES_A_ROW, 1)
                     progress(raw.tell() / len(self.data))
                     unreported = 0
                 if "\0" in line:
-                    raise _not_text()
+                    if _CONTROL.search(line):
+                        raise _not_text()
+                    line = line.replace("\0", "")  # some exports pad their text with it
                 yield line.lstrip("\ufeff")
         except UnicodeError:
             message = _("It is not {encoding} text. Choose another encoding.")
