@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
 
 from bpsim.figures.axes import round_up
@@ -21,6 +21,7 @@ from bpsim.lab.trials import MARKS, Trial
 _MOST_BANDS = 4  # more would merge into one grey, so then only the chosen cell has its band
 _MOST_DOTS = 1000
 _MOST_DECADES = 9
+_STRETCH_RATIO = 6
 
 
 def cell_pen(theme: Theme, place: int) -> QPen:
@@ -44,8 +45,7 @@ class Bands(Plot):
     """The cell and the trial."""
 
     def __init__(self, theme: Theme) -> None:
-        super().__init__(theme, log_y=True)
-        self.x_axis.stretched = True
+        super().__init__(theme, log_y=True, whole_x=True)
         self._cells: dict[int, Cell] = {}
         self._chosen: int | None = None
         self.goal = 0.0
@@ -62,6 +62,7 @@ class Bands(Plot):
         cells = self._cells = {place: cell for place, cell in enumerate(sweep.cells) if cell.trials}
         goals = {experiment.training.goal for experiment in sweep.experiments}
         self._chosen, self.goal = chosen, goals.pop() if len(goals) == 1 else 0.0
+        width = self._fit_epochs()
         share = _MOST_DOTS // len(sweep.cells)
         self._dots = [(place, trial) for place, cell in cells.items() for trial in cell.trials[:share]]
         errors = [trial.error for _place, trial in self._dots]
@@ -73,8 +74,6 @@ class Bands(Plot):
         start = max((cell.band[1][-1, 0] for cell in cells.values()), default=1.0)
         heights = np.concatenate([errors, [self.goal or start], *(cell.band[1].ravel() for cell in cells.values())])
         least = min(start / 10**_MOST_DECADES, self.goal or start)
-        longest = max((cell.band[0][-1] for cell in cells.values()), default=0)
-        width = float(np.log10(1 + round_up(max(10, 1.15 * longest), (1, 1.5, 3, 5, 10))))
         self.name_axes(_("Epoch"), sweep.error_label or _("Error"))
         self.show_range((0, width), decades(heights.clip(least, 100 * start)))
         self._picture.update()
@@ -84,9 +83,19 @@ class Bands(Plot):
         """Where the dot is drawn, in the plot's units. One beyond the plot is kept at its edge."""
         return QPointF(self._ends[number, 0], float(np.clip(self._ends[number, 1], *self.y_range or (0, 1))))
 
-    @staticmethod
-    def _placed(epochs: Any, errors: Any) -> tuple[np.ndarray, np.ndarray]:
-        return np.log10(1.0 + np.asarray(epochs)), logarithm(errors)
+    def _fit_epochs(self) -> float:
+        """Runs of very different lengths get a logarithmic axis. Returns where the axis ends."""
+        lengths = [[trial.epochs for trial in cell.trials] for cell in self._cells.values()] or [[0]]
+        longest = max(map(max, lengths))
+        stretched = bool(longest > _STRETCH_RATIO * min(map(np.median, lengths)))
+        if stretched != self.x_axis.stretched:
+            self.x_axis.stretched, self.x_axis.picture, self.x_range = stretched, None, None
+        end = round_up(max(longest, 10), (1, 1.5, 2, 3, 4, 5, 6, 8, 10))
+        return 1.04 * float(self._placed(end, 1)[0])
+
+    def _placed(self, epochs: Any, errors: Any) -> tuple[np.ndarray, np.ndarray]:
+        across = np.asarray(epochs, float)
+        return np.log10(1 + across) if self.x_axis.stretched else across, logarithm(errors)
 
     def _line(self, to_pixels: QTransform, epochs: Any, errors: Any) -> QPolygonF:
         x, y = self._placed(epochs, errors)
@@ -102,7 +111,8 @@ class Bands(Plot):
                 painter.drawPolygon(self._line(to_pixels, np.r_[epochs, epochs[::-1]], np.r_[low, high[::-1]]))
         if self.goal:
             painter.setPen(goal_pen(theme))
-            painter.drawPolyline(self._line(to_pixels, [0, 10 ** (self.x_range or (0, 1))[1]], [self.goal] * 2))
+            level = float(logarithm(self.goal))
+            painter.drawLine(to_pixels.map(QLineF(0, level, (self.x_range or (0, 1))[1], level)))
         for place, cell in cells.items():
             style = cell_pen(theme, place)
             style.setWidthF(style.widthF() * (1.5 if place == self._chosen else 1))

@@ -73,9 +73,7 @@ class Bars(Chart):
         top = (self.height() - height * len(cells)) / 2
         self.boxes = [QRectF(0, top + place * height, self.width(), height) for place in range(len(cells))]
         heading, footing = (QRectF(0, y, self.width(), 1.7 * size) for y in (top - 1.7 * size, self.boxes[-1].bottom()))
-        title = _("{measure} by {setting}").format(
-            measure=measure.label, setting=setting_label(next(iter(sweep.varied)))
-        )
+        title = _("{setting}: {measure}").format(measure=measure.label, setting=setting_label(next(iter(sweep.varied))))
         self._write(painter, heading, title, theme.text)
         note = _("with 95% intervals") if measure.name == "success" else _("medians, with quartiles")
         self._write(painter, footing, note, theme.muted)

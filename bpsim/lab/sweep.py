@@ -1,6 +1,7 @@
 """A sweep as a value: many runs of each combination of settings, and what they add up to."""
 
 import functools
+import itertools
 import math
 from collections import Counter
 from dataclasses import dataclass
@@ -28,6 +29,10 @@ class Spread(NamedTuple):
     low: float
     median: float
     high: float
+
+
+def combinations(varied: Varied) -> list[dict[str, Any]]:
+    return [dict(zip(varied, values, strict=True)) for values in itertools.product(*varied.values())]
 
 
 def wilson_interval(successes: int, runs: int) -> tuple[float, float]:
@@ -85,7 +90,7 @@ class Cell:
         errors[np.arange(len(epochs)) < lengths[:, None]] = np.concatenate([trial.curve for trial in self.trials])
         return epochs, np.percentile(errors, [25, 50, 75], axis=0)
 
-    def run(self, trial: Trial) -> Experiment:
+    def experiment_of(self, trial: Trial) -> Experiment:
         """The experiment that repeats one of the trials."""
         assert self.experiment is not None
         return with_seed(self.experiment, trial.seed)
@@ -99,6 +104,9 @@ class Sweep:
     seeds: range
     cells: tuple[Cell, ...]
     """Every combination, with the last setting changing fastest."""
+
+    def __repr__(self) -> str:
+        return f"Sweep({self.title!r})"
 
     @property
     def done(self) -> int:

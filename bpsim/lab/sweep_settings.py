@@ -1,5 +1,6 @@
 """What a sweep can vary, how people list its values, and the experiment that each combination makes."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -33,6 +34,41 @@ _SHAPING = {"hidden", "bias", "features", "bits", "classes"}
 Varied = dict[str, tuple[Any, ...]]
 
 
+# What the window offers, and the values that it suggests. Where there are none, it tries every choice.
+_SUGGESTED: dict[str, tuple[Any, ...]] = {
+    "eta": (),
+    "momentum": (0, 0.5, 0.9),
+    "hidden": (),
+    "activation": (),
+    "method": (),
+    "init": ("uniform", "triangular", "nguyen-widrow", "glorot", "he"),
+    "batch_size": (1, 8, 32, None),
+    "init_range": (0.1, 0.5, 1, 3),
+    "bias": (True, False),
+    "l2": (0, 0.0001, 0.001, 0.01),
+    "scale_inputs": (),
+    "noise": (0, 0.1, 0.3),
+}
+OFFERED = tuple(_SUGGESTED)
+
+
+def suggested(experiment: Experiment, name: str) -> tuple[Any, ...]:
+    """Values worth trying. Those of η and of the hidden layers lie around the present one."""
+    setting, eta, hidden = VARIABLE[name], experiment.training.eta, experiment.design.hidden
+    values: Iterable[Any] = _SUGGESTED.get(name) or tuple(setting.choices) or [experiment.settings[name]]
+    if name == "eta":
+        values = [min(max(float(f"{eta * factor:.4g}"), setting.low), setting.high) for factor in (0.5, 1, 2, 4)]
+    elif name == "hidden" and hidden:
+        factors = (0.5, 1, 1.5, 2)
+        values = [[min(math.ceil(size * factor), setting.high) for size in hidden] for factor in factors]
+    elif name == "hidden":
+        values = [(), 2, 4, 8]
+    elif name == "batch_size":
+        rows = experiment.problem.samples.train_rows
+        values = [size for size in values if size is None or size < rows]
+    return _checked_values(setting, values)
+
+
 def variable(name: str) -> Setting:
     if name not in VARIABLE:
         message = _("A sweep cannot vary {name!r}. It can vary: {known}.")
@@ -42,6 +78,10 @@ def variable(name: str) -> Setting:
 
 def checked(vary: Mapping[str, Any]) -> Varied:
     """Each setting's values in their plain form, without repeats."""
+    if not isinstance(vary, Mapping):
+        raise InputError(
+            _("vary must give each setting's values, such as {example}.").format(example={"eta": [0.5, 1]})
+        )
     if len(vary) > MOST_VARIED:
         message = _("A sweep can vary at most {limit} settings, not {count}.")
         raise InputError(message.format(limit=MOST_VARIED, count=len(vary)))

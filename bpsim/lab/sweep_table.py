@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from bpsim.i18n import _
+from bpsim.lab.differences import describe_all
 from bpsim.lab.outcomes import count_epochs
 from bpsim.lab.sweep_settings import setting_label, value_label
 from bpsim.lab.trials import Trial
@@ -12,6 +13,8 @@ if TYPE_CHECKING:
     from bpsim.lab.sweep import Cell, Sweep
 
 NO_VALUE = "–"
+
+_TELLING = ("method", "hidden", "eta", "momentum", "goal", "epochs")
 
 
 def percent(share: float) -> str:
@@ -61,9 +64,18 @@ def measures(sweep: "Sweep") -> dict[str, Measure]:
 
 def explanation(sweep: "Sweep") -> str:
     """What a reader needs to know about the table's numbers."""
-    sentences = [_("Errors and scores are medians over all runs.")]
+    first, *others = sweep.experiments
+    shared = {
+        name: value
+        for name in _TELLING
+        if (value := first.settings[name]) or name == "hidden"
+        if all(first.uses(name) and other.settings[name] == value for other in others)
+    }
+    sentences = [_("In every run: {settings}.").format(settings=describe_all(shared))] * bool(shared)
     if sweep.has_goal:
-        sentences.append(_("Epochs are the median and quartiles of the runs that reached the goal."))
+        sentences.append(_("Errors and scores are medians of all runs, and epochs of those that reached the goal."))
+    else:
+        sentences.append(_("Errors and scores are medians of all runs."))
     if sweep.base.training.time_limit:
         sentences.append(_("The time limit is not applied, so that the results do not depend on the computer."))
     return " ".join(sentences)

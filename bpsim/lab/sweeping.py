@@ -4,8 +4,8 @@ import contextlib
 import itertools
 import os
 import threading
-import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from concurrent import futures
 from dataclasses import replace
 from typing import Any, Self
 
@@ -14,7 +14,7 @@ from bpsim.engine import lapack
 from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiment import SETTINGS, Experiment
-from bpsim.lab.sweep import MOST_RUNS, Cell, Sweep
+from bpsim.lab.sweep import MOST_RUNS, Cell, Sweep, combinations
 from bpsim.lab.sweep_settings import checked, combined, has_effect
 from bpsim.lab.trials import Trial, run_trial, with_seed
 from bpsim.settings import Setting, declared
@@ -30,11 +30,10 @@ def plan(base: Experiment, vary: Mapping[str, Any], seeds: int = USUAL_SEEDS, fi
     """A sweep with no runs yet. A combination that cannot work is left empty, unless none can."""
     varied, seeds, first_seed = checked(vary), SEEDS.check(seeds), SETTINGS["seed"].check(first_seed)
     SETTINGS["seed"].check(first_seed + seeds - 1)
-    combinations = [dict(zip(varied, values, strict=True)) for values in itertools.product(*varied.values())]
-    if len(combinations) * seeds > MOST_RUNS:
+    if (runs := len(combinations(varied)) * seeds) > MOST_RUNS:
         message = _("A sweep can have at most {limit:,} runs, not {count:,}. Use fewer seeds or fewer values.")
-        raise InputError(message.format(limit=MOST_RUNS, count=len(combinations) * seeds))
-    cells = tuple(Cell(settings, _if_it_works(base, settings)) for settings in combinations)
+        raise InputError(message.format(limit=MOST_RUNS, count=runs))
+    cells = tuple(Cell(settings, _if_it_works(base, settings)) for settings in combinations(varied))
     sweep = Sweep(base, varied, range(first_seed, first_seed + seeds), cells)
     if not sweep.experiments:
         raise InputError(sweep.refusal(cells[0]))
@@ -70,9 +69,8 @@ class _Cancelled(Exception):
 class Sweeping:
     """A sweep under way, from entering the `with` block to leaving it. Any one thread may look at its progress."""
 
-    def __init__(self, planned: Sweep, threads: int | None = None, pause: Callable[[], object] = lambda: None) -> None:
-        """Each thread calls `pause` before each slice."""
-        self._sweep, self._pause = planned, pause
+    def __init__(self, planned: Sweep, threads: int | None = None) -> None:
+        self._sweep = planned
         places = [place for place, cell in enumerate(planned.cells) if cell.experiment]
         # Seed by seed, all cells fill in together. But only a few sets of data stay prepared at a time.
         jobs = [(place, seed) for seed in planned.seeds for place in places]
@@ -80,35 +78,29 @@ class Sweeping:
         self._finished: list[dict[int, Trial]] = [{} for _cell in planned.cells]
         if threads is None:
             threads = min(usable_cores(), max(1, _WORKING_BYTES // max(map(_bytes_for_one_run, planned.experiments))))
-        self._threads = [
-            threading.Thread(target=self._work, name=f"bpsim-sweep-{number}")
-            for number in range(min(THREADS.check(threads), len(jobs)))
-        ]
-        self._lock, self._cancelled, self._held = threading.Lock(), threading.Event(), contextlib.ExitStack()
-        self._failure: BaseException | None = None
+        self._threads = min(THREADS.check(threads), len(jobs))
+        self._lock, self._cancelled = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
-        if any(experiment.training.method == "lm" for experiment in self._sweep.experiments):
-            # The limit is the whole process's: one run that lifted it would do so for the others.
-            self._held.enter_context(lapack.one_thread())
-        for thread in self._threads:
-            thread.start()
+        with contextlib.ExitStack() as held:
+            if any(experiment.training.method == "lm" for experiment in self._sweep.experiments):
+                # The limit is the whole process's: one run that lifted it would do so for the others.
+                held.enter_context(lapack.one_thread())
+            pool = held.enter_context(futures.ThreadPoolExecutor(self._threads, "bpsim_sweep"))
+            held.callback(self._cancelled.set)
+            self._working = [pool.submit(self._work) for _thread in range(self._threads)]
+            self._held = held.pop_all()
         return self
 
     def __exit__(self, *_exception: object) -> None:
-        self._cancelled.set()
-        with self._held:
-            for thread in self._threads:
-                thread.join()
+        self._held.close()
 
     def wait(self, seconds: float) -> bool:
         """Returns whether the sweep is over. Raises whatever went wrong in a run."""
-        deadline = time.monotonic() + seconds
-        for thread in self._threads:
-            thread.join(max(0, deadline - time.monotonic()))
-        if self._failure:
-            raise self._failure
-        return not any(thread.is_alive() for thread in self._threads)
+        ended, working = futures.wait(self._working, seconds, futures.FIRST_EXCEPTION)
+        for each in ended:
+            each.result()
+        return not working
 
     def so_far(self) -> Sweep:
         """Cells without new runs stay the same objects, with their statistics."""
@@ -121,38 +113,39 @@ class Sweeping:
         return self._sweep
 
     def _work(self) -> None:
-        try:
+        with contextlib.suppress(_Cancelled):
             while job := self._next_job():
                 place, seed = job
                 experiment = self._sweep.cells[place].experiment
                 assert experiment is not None
                 self._finished[place][seed] = run_trial(with_seed(experiment, seed), self._check)
-        except _Cancelled:
-            pass
-        except Exception as error:
-            self._failure = error
-            self._cancelled.set()
 
     def _next_job(self) -> tuple[int, int] | None:
         with self._lock:
             return None if self._cancelled.is_set() else next(self._jobs, None)
 
     def _check(self) -> None:
-        self._pause()
         if self._cancelled.is_set():
             raise _Cancelled
 
 
 def run_sweep(
-    experiment: Experiment,
+    experiment: Experiment | None = None,
     vary: Mapping[str, Any] | None = None,
     seeds: int = USUAL_SEEDS,
     *,
-    first_seed: int = 1,
+    seed: int = 1,
     threads: int | None = None,
+    **settings: Any,
 ) -> Sweep:
-    """Trains each combination of the values in `vary`, such as `{"eta": [0.5, 0.9]}`, once from each seed."""
-    with Sweeping(plan(experiment, vary or {}, seeds, first_seed), threads) as sweeping:
+    """What `bpsim sweep` does: trains each combination in `vary`, such as `{"eta": [0.5, 0.9]}`, from each seed.
+
+    The seeds count up from `seed`. Without an `experiment`, `settings` choose one, as for `run_experiment`.
+    """
+    from bpsim.lab.scripting import experiment_for
+
+    base = experiment.with_settings(**settings) if experiment else experiment_for(**settings)
+    with Sweeping(plan(base, vary or {}, seeds, seed), threads) as sweeping:
         while not sweeping.wait(0.1):
             pass
     return sweeping.so_far()

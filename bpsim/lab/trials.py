@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bpsim.engine.layout import LARGEST_ERROR
 from bpsim.engine.network import Network
 from bpsim.engine.trainer import Trainer
 from bpsim.engine.training import MOST_EPOCHS
@@ -12,8 +13,8 @@ from bpsim.lab.editing import Weight, edited, masks, weight_value
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.scores import Score, Sorting, score
 
-MARKS = np.unique(np.geomspace(1, MOST_EPOCHS + 1, 24 * 12).round()).astype(np.int64) - 1
-"""The epochs at which a trial notes its error: 0, 1, 2 and on, about 24 to a decade."""
+MARKS = np.unique(np.geomspace(1, MOST_EPOCHS + 1, 40 * 12).round()).astype(np.int64) - 1
+"""The epochs at which a trial notes its error: 0, 1, 2 and on, about 40 to a decade."""
 CURVE_RANGE = (1e-30, 1e30)
 
 
@@ -82,4 +83,4 @@ def run_trial(experiment: Experiment, check: Callable[[], object] = lambda: None
 
 
 def _headline(result: Score) -> float:
-    return result.accuracy if isinstance(result, Sorting) else result.r2
+    return result.accuracy if isinstance(result, Sorting) else max(-LARGEST_ERROR, result.r2)  # also for NaN

@@ -11,7 +11,9 @@ from bpsim.lab.project.data import read_data, read_table, write_data, write_tabl
 from bpsim.lab.project.experiments import read_experiment, write_experiment
 from bpsim.lab.project.fields import Foreign, Newer
 from bpsim.lab.project.runs import read_run, write_run
+from bpsim.lab.project.sweeps import read_sweep, write_sweep
 from bpsim.lab.record import Record
+from bpsim.lab.sweep import MOST_SWEEPS
 
 FORMAT = "bpsim-project"
 VERSION = 1
@@ -52,7 +54,10 @@ def write_moment(archive: ArchiveWriter, moment: Moment) -> None:
         "future": lists.run(moment.future),
         "earlier": [lists.run(record) for record in moment.earlier],
         "kept": [{"name": each.name, "run": lists.run(each.record), "raced": each.raced} for each in findings.kept],
-        "sweeps": [],
+        "sweeps": [
+            write_sweep(archive, f"sweeps/{index}", sweep, lists.experiment)
+            for index, sweep in enumerate(findings.sweeps)
+        ],
     }
     archive.document({"format": FORMAT, "version": VERSION, "session": session} | lists.entries)
 
@@ -81,5 +86,6 @@ def read_moment(archive: ArchiveReader) -> Moment:
         Kept(field["name"].text(), field["run"].pick(runs), field["raced"].flag())
         for field in session["kept"].each(most=MOST_KEPT)
     )
+    sweeps = tuple(read_sweep(archive, field, experiments) for field in session["sweeps"].each(most=MOST_SWEEPS))
     experiment = record.experiment if record else session["experiment"].pick(experiments)
-    return Moment(experiment, record, earlier, future, Findings(kept))
+    return Moment(experiment, record, earlier, future, Findings(kept, sweeps))

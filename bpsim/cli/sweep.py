@@ -1,0 +1,90 @@
+"""`bpsim sweep`: trains from many seeds, for each combination of up to two settings."""
+
+import json
+import sys
+import threading
+import time
+
+from bpsim.cli import INTERRUPTED
+from bpsim.cli.options import Parser, add_experiment_options, session_from
+from bpsim.cli.terminal import in_columns, load_engine, on_ctrl_c
+from bpsim.errors import InputError
+from bpsim.i18n import _
+from bpsim.lab import sweep_commands
+from bpsim.lab.experiment import SETTINGS
+from bpsim.lab.project import check_destination, save_project
+from bpsim.lab.sweep import Sweep
+from bpsim.lab.sweep_settings import Varied, parse_values
+from bpsim.lab.sweep_table import explanation
+from bpsim.lab.sweeping import SEEDS, THREADS, USUAL_SEEDS, Sweeping, plan
+
+
+def _parser() -> Parser:
+    parser = Parser("bpsim sweep", _("Train from many seeds, and show how one or two settings change the result."))
+    help = _("A setting and its values, such as eta=0.5,0.9 or hidden=none,3,4x4. Give it twice for two settings.")
+    parser.add_argument("--vary", action="append", default=[], metavar="NAME=VALUES", help=help)
+    help = _("Runs for each combination: {count} unless given. The seeds count up from --seed, or from 1.")
+    parser.add_argument("--seeds", default=str(USUAL_SEEDS), metavar="N", help=help.format(count=USUAL_SEEDS))
+    parser.add_argument("--threads", metavar="N", help=_("Runs at a time: one for each core unless given."))
+    parser.add_argument("--json", action="store_true", help=_("Print the result as JSON."))
+    parser.add_argument("--save", metavar="FILE", help=_("Save the sweep in a .bpsim project."))
+    add_experiment_options(parser)
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+    varied, seeds = _varied(options.vary), SEEDS.parse(options.seeds)
+    threads = None if options.threads is None else THREADS.parse(options.threads)
+    # The seed says where the sweep starts. It must not start a project's own run again.
+    first_seed, options.seed = 1 if options.seed is None else SETTINGS["seed"].parse(options.seed), None
+    session = session_from(options)
+    planned = plan(session.experiment, varied, seeds, first_seed)
+    if options.save is not None:
+        check_destination(options.save)
+    load_engine(session)
+    if session.experiment.frozen:  # their present values are known only now
+        planned = plan(sweep_commands.base_for(session.experiment, session.network), varied, seeds, first_seed)
+    sweep = _run(planned, threads)
+    try:
+        if options.save is not None:
+            sweep_commands.add(session, sweep, session.origin)
+            save_project(options.save, session.moment())
+    finally:  # a full disk must not cost the result too
+        if options.json:
+            print(json.dumps(sweep.as_dict()))
+        else:
+            header, rows = sweep.table()
+            print(sweep.title, *in_columns([header, *rows]), explanation(sweep), sep="\n")
+    return 0 if sweep.complete else INTERRUPTED
+
+
+def _varied(entries: list[str]) -> Varied:
+    varied: Varied = {}
+    for entry in entries:
+        name, equals, values = entry.partition("=")
+        name = name.strip().replace("-", "_")
+        if not equals:
+            raise InputError(
+                _("--vary needs a setting and its values, such as eta=0.5,0.9, not {text!r}.").format(text=entry)
+            )
+        if name in varied:
+            raise InputError(_("{name} is varied twice. List all its values in one --vary.").format(name=name))
+        varied[name] = parse_values(name, values)
+    return varied
+
+
+def _run(planned: Sweep, threads: int | None) -> Sweep:
+    """Ctrl+C ends it with the runs that are done."""
+    interrupted, bar, started = threading.Event(), None, time.monotonic()
+    with on_ctrl_c(lambda *_details: interrupted.set()), Sweeping(planned, threads) as sweeping:
+        while not sweeping.wait(0.1) and not interrupted.is_set():
+            if bar is not None:
+                bar.update(sweeping.so_far().done - bar.n)
+            elif sys.stderr is not None and sys.stderr.isatty() and time.monotonic() > started + 0.5:
+                from tqdm import tqdm
+
+                bar = tqdm(total=planned.total, initial=sweeping.so_far().done, unit=" " + _("runs"), leave=False)
+    if bar is not None:
+        bar.close()
+    return sweeping.so_far()

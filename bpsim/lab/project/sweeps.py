@@ -1,0 +1,87 @@
+"""A sweep in a project file: what was varied, each cell's experiment, and a row of numbers for each run."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from bpsim.engine.layout import LARGEST_ERROR
+from bpsim.engine.training import MOST_EPOCHS
+from bpsim.lab.experiment import SETTINGS, Experiment
+from bpsim.lab.project.archive import ArchiveReader, ArchiveWriter
+from bpsim.lab.project.fields import Field, Newer
+from bpsim.lab.sweep import MOST_RUNS, Cell, Sweep, combinations
+from bpsim.lab.sweep_settings import MOST_VALUES, MOST_VARIED, VARIABLE, Varied, checked
+from bpsim.lab.trials import CURVE_RANGE, MARKS, Trial
+
+_SINGLE = np.dtype("<f4")
+_STOP_REASONS = ("goal", "epochs", "diverged", "gradient", "validation", "damping")
+_NUMBERS = ("epochs", "error", "train_score", "test_error", "test_score")
+"""The columns after that of the stop reason. The last two are 0 where there are no test rows."""
+
+
+def write_sweep(
+    archive: ArchiveWriter, folder: str, sweep: Sweep, index_of: Callable[[Experiment], int]
+) -> dict[str, Any]:
+    trials = [trial for cell in sweep.cells for trial in cell.trials]
+    rows = [
+        [_STOP_REASONS.index(trial.stop_reason), *(getattr(trial, name) or 0 for name in _NUMBERS)] for trial in trials
+    ]
+    curves = np.concatenate([np.empty(0, _SINGLE), *(trial.curve for trial in trials)])
+    return {
+        "base": index_of(sweep.base),
+        "varied": [{"setting": name, "values": values} for name, values in sweep.varied.items()],
+        "first_seed": sweep.seeds.start,
+        "seeds": len(sweep.seeds),
+        "cells": [
+            {"experiment": index_of(cell.experiment) if cell.experiment else None, "runs": len(cell.trials)}
+            for cell in sweep.cells
+        ],
+        "results": archive.array(f"{folder}/results", np.reshape(rows, (len(rows), 1 + len(_NUMBERS)))),
+        "curves": archive.array(f"{folder}/curves", curves, _SINGLE),
+    }
+
+
+def read_sweep(archive: ArchiveReader, field: Field, experiments: list[Experiment]) -> Sweep:
+    varied = _read_varied(field["varied"])
+    settings = combinations(varied)
+    count = field["seeds"].whole(1, MOST_RUNS // len(settings))
+    first = field["first_seed"].whole(0, int(SETTINGS["seed"].high) + 1 - count)
+    entries = field["cells"].each(len(settings), len(settings))
+    own = [entry["experiment"].pick(experiments) if entry["experiment"].given else None for entry in entries]
+    field["cells"].require(any(own))
+    runs = [entry["runs"].whole(0, count if each else 0) for entry, each in zip(entries, own, strict=True)]
+
+    results = iter(_read_results(archive, field, sum(runs)))
+    cells = []
+    for combination, experiment, done in zip(settings, own, runs, strict=True):
+        tested = experiment is not None and len(experiment.problem.split.test) > 0
+        trials = (_trial(seed, *result, tested) for seed, result in enumerate(islice(results, done), first))
+        cells.append(Cell(combination, experiment, tuple(trials)))
+    return Sweep(field["base"].pick(experiments), varied, range(first, first + count), tuple(cells))
+
+
+def _read_varied(field: Field) -> Varied:
+    entries = field.each(most=MOST_VARIED)
+    vary = {entry["setting"].text(): [each.value for each in entry["values"].each(1, MOST_VALUES)] for entry in entries}
+    if not vary.keys() <= VARIABLE.keys():
+        raise Newer
+    return checked(vary)
+
+
+def _read_results(archive: ArchiveReader, field: Field, runs: int) -> list[tuple[list[float], np.ndarray]]:
+    table = archive.array(field["results"], (runs, 1 + len(_NUMBERS)))
+    lows = (0, 0, 0, -LARGEST_ERROR, 0, -LARGEST_ERROR)
+    highs = (len(_STOP_REASONS) - 1, MOST_EPOCHS, LARGEST_ERROR, 1, LARGEST_ERROR, 1)
+    field["results"].require(((lows <= table) & (table <= highs)).all() and not (table[:, :2] % 1).any())
+    lengths = MARKS.searchsorted(table[:, 1], "right")
+    curves = archive.array(field["curves"], (int(lengths.sum()),), _SINGLE)
+    field["curves"].require(((curves >= _SINGLE.type(CURVE_RANGE[0])) & (curves <= _SINGLE.type(CURVE_RANGE[1]))).all())
+    return list(zip(table.tolist(), np.split(curves, lengths.cumsum())[:-1], strict=True))
+
+
+def _trial(seed: int, row: list[float], curve: np.ndarray, tested: bool) -> Trial:
+    reason, epochs, error, train_score, *test = row
+    test_error, test_score = test if tested else (None, None)
+    return Trial(seed, _STOP_REASONS[int(reason)], int(epochs), error, test_error, train_score, test_score, curve)
