@@ -17,6 +17,12 @@ _END_OF_RANGE = 0.98  # φ′ is below 4% of its peak there
 _NEARLY_ALL = 0.95
 
 
+def at_ends(outputs: np.ndarray, activation: str) -> np.ndarray:
+    """True where a bounded activation is saturated."""
+    low, high = ACTIVATIONS[activation].span
+    return np.abs(outputs - (low + high) / 2) > _END_OF_RANGE * (high - low) / 2
+
+
 def ailing_neurons(network: Network, samples: Samples) -> dict[tuple[int, int], str]:
     """Keys of `AILMENTS` by (layer, neuron). An output neuron at the end of its range is just doing its job."""
     hidden, training = range(len(network.weights) - 1), samples.inputs[: samples.train_rows]
@@ -30,9 +36,6 @@ def ailing_neurons(network: Network, samples: Samples) -> dict[tuple[int, int], 
                 silent = np.flatnonzero(network.layer_outputs(training, [layer])[0].max(axis=0) <= 0)
             found |= {(layer, int(neuron)): "dead" for neuron in silent}
         elif ACTIVATIONS[name].bounded:
-            low, high = ACTIVATIONS[name].span
-            at_ends = np.abs(outputs - (low + high) / 2) > _END_OF_RANGE * (high - low) / 2
-            found |= {
-                (layer, int(neuron)): "saturated" for neuron in np.flatnonzero(at_ends.mean(axis=0) >= _NEARLY_ALL)
-            }
+            stuck = np.flatnonzero(at_ends(outputs, name).mean(axis=0) >= _NEARLY_ALL)
+            found |= {(layer, int(neuron)): "saturated" for neuron in stuck}
     return found
