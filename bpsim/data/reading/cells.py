@@ -1,6 +1,5 @@
 """A column of a file: its text, kept compactly, and its numbers."""
 
-import contextlib
 import functools
 import itertools
 import math
@@ -18,6 +17,9 @@ JOINT = "\0"
 """Joins many cells into one string, a piece. A string for each cell would take eight times the memory."""
 
 _SAMPLED = 100
+_SWAPPED_MARKS = str.maketrans(".,", ",.")
+_THOUSANDS = re.compile(r"[1-9](?<![\d.,eE].)(?<![eE][-+].)\d{0,2}(?:,\d{3})++(?![\d,])", re.ASCII)
+_CURRENCY = re.compile(rf"[$€£¥](?:(?<![^{JOINT}].)|(?![^{JOINT}]))")
 _WITH_UNIT = re.compile(rf"[-+−]?[\d.,]++\s?({UNIT})", re.IGNORECASE)
 
 
@@ -110,20 +112,42 @@ def _without_unit(pieces: Sequence[str]) -> Iterable[str]:
     return (unit.sub("", piece) for piece in pieces)
 
 
+def _as_python_writes(piece: str, thousands: str) -> str:
+    """Rewrites the commonest spellings all at once, which is many times faster than cell by cell."""
+    if thousands != ",":
+        piece = piece.translate(_SWAPPED_MARKS) if thousands else piece.replace(",", ".")
+    if "," in piece:
+        piece = _THOUSANDS.sub(lambda match: match[0].replace(",", ""), piece)
+    if "%" in piece:
+        piece = piece.replace("%" + JOINT, "e-2" + JOINT)
+    if any(sign in piece for sign in "$€£¥"):
+        piece = _CURRENCY.sub("", piece)
+    return piece.replace("_", "?")  # `float` would take 1_0
+
+
+def _plain_numbers(cells: list[str]) -> np.ndarray:
+    """NaN for each cell that `float` refuses, and for all the rest once it has refused most."""
+    numbers, rest, refused = list[float](), iter(cells), 0
+    while len(numbers) < len(cells) and refused < _SAMPLED + len(numbers) / 2:
+        try:
+            numbers.extend(map(float, rest))
+        except ValueError:
+            numbers.append(math.nan)
+            refused += 1
+    return np.fromiter(itertools.chain(numbers, [math.nan] * (len(cells) - len(numbers))), float, len(cells))
+
+
 def _parse(piece: str, thousands: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The numbers, which cells are missing, and which would be missing in a column of numbers."""
-    if "_" not in piece and not (thousands == "." and "." in piece):
-        with contextlib.suppress(ValueError):  # the common case, several times faster
-            cells = (piece if thousands == "," else piece.replace(",", ".")).split(JOINT)
-            numbers = np.fromiter(map(float, cells), float, len(cells))
-            if np.isfinite(numbers).all():
-                return numbers, np.zeros(len(cells), bool), np.zeros(len(cells), bool)
-    cells = piece.split(JOINT)
-    values = {cell: to_number(cell, thousands) for cell in set(cells)}
-    dashes = {cell for cell, value in values.items() if math.isnan(value) and is_missing(cell, among_numbers=True)}
-    missing = set(filter(is_missing, dashes))
-    return (
-        np.fromiter(map(values.__getitem__, cells), float, len(cells)),
-        np.fromiter(map(missing.__contains__, cells), bool, len(cells)),
-        np.fromiter(map(dashes.__contains__, cells), bool, len(cells)),
-    )
+    rewritten = _as_python_writes(piece, thousands)
+    numbers = _plain_numbers(cells := rewritten.split(JOINT))
+    missing, dashes = np.zeros((2, len(cells)), bool)
+    if rows := np.flatnonzero(~np.isfinite(numbers)).tolist():
+        cells = cells if rewritten is piece else piece.split(JOINT)
+        distinct: dict[str, int] = {}
+        places = np.array([distinct.setdefault(cells[row], len(distinct)) for row in rows])
+        numbers[rows] = np.array([to_number(cell, thousands) for cell in distinct])[places]
+        gaps = [is_missing(cell, among_numbers=True) for cell in distinct]
+        dashes[rows] = np.array(gaps)[places]
+        missing[rows] = np.array([gap and is_missing(cell) for cell, gap in zip(distinct, gaps, strict=True)])[places]
+    return numbers, missing, dashes

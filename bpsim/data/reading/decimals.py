@@ -9,7 +9,8 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 
 _MARKS = ".,，．"
-_MOST_LOOKED_AT = 2000
+_MOST_LOOKED_AT = 20_000
+"""Cells, over all the columns."""
 
 
 @dataclass(frozen=True)
@@ -22,10 +23,10 @@ class Evidence:
     """The row and text of the first cell that can be read in two."""
 
 
-def _marked_cells(pieces: Sequence[str], marks: Sequence[str]) -> Iterator[tuple[int, str]]:
+def _marked_cells(pieces: Sequence[str], marks: Sequence[str], most: int) -> Iterator[tuple[int, str]]:
     """Some cells with each of the marks."""
     for mark in marks:
-        start, left = 0, _MOST_LOOKED_AT
+        start, left = 0, most
         for piece in pieces:
             if mark in piece:
                 found = [each for each in enumerate(piece.split(JOINT), start) if mark in each[1]][:left]
@@ -35,10 +36,10 @@ def _marked_cells(pieces: Sequence[str], marks: Sequence[str]) -> Iterator[tuple
             start += piece.count(JOINT) + 1
 
 
-def _evidence(pieces: Sequence[str]) -> Evidence:
+def _evidence(pieces: Sequence[str], most: int) -> Evidence:
     marks: set[str] = set()
     doubtful, present = None, [mark for mark in _MARKS if any(mark in piece for piece in pieces)]
-    for row, cell in _marked_cells(pieces, present):
+    for row, cell in _marked_cells(pieces, present, most):
         found = readings(cell)
         if len(found) == 1:
             marks.update(found)
@@ -53,7 +54,7 @@ def decimal_marks(
     columns: Sequence[Sequence[str]], usual: str | None, place: Callable[[int, int], str]
 ) -> tuple[list[str], list[str]]:
     """Each column's mark, and notes. A column's own numbers decide, then the other columns', then what is `usual`."""
-    evidence = [_evidence(pieces) for pieces in columns]
+    evidence = [_evidence(pieces, _MOST_LOOKED_AT // len(columns)) for pieces in columns]
     everywhere = frozenset().union(*(each.marks for each in evidence))
     marks, notes = [], []
     for column, each in enumerate(evidence):

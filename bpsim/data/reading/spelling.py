@@ -18,7 +18,7 @@ _STYLES = {
     )
     for point, group in (".,", ",.")
 }
-_CURRENCY = re.compile(r"^([-+]?)(?:US|R|HK)?[$€£¥] ?| ?[$€£¥元]$")
+_CURRENCY = re.compile(r"^([-+]?)(?:US|R|HK)?[$€£¥] *| *[$€£¥元]$")
 _EXPONENT = re.compile(r"(?<=[\d.])(?:[dE]|D| ?[×x*] ?10\^)(?=[-+]?\d+$)")
 _SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "。": ".", "\u200b": None, "\ufeff": None, "\u200e": None})
 _NO_GROUPS = str.maketrans("", "", ".,’' ")
@@ -27,6 +27,7 @@ UNIT = (
     r"°[cf]?|℃|‰|(?:[kmcμµnd]?(?:m|g|s|l|v|a|w|j|n|pa|hz|mol)[23²³]?|h|min|k|bar|rpm|ppm|deg|lbs?|ft|kwh|units?"
     r"|years?|days?|usd|eur|万?元|厘?米|千?克|公斤|秒|度|个|岁|天)(?:/\w{1,5})?"
 )
+_MAYBE_NUMBER = re.compile(r"\D{0,40}\d")
 _LONGEST_NUMBER = 400
 
 
@@ -64,7 +65,7 @@ def to_number(cell: str, thousands: str = ",") -> float:
 
 def readings(cell: str) -> dict[str, float]:
     """The cell's value for each decimal mark with which it is a number."""
-    if len(cell) > _LONGEST_NUMBER:
+    if len(cell) > _LONGEST_NUMBER or not _MAYBE_NUMBER.match(cell):
         return {}
     text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).strip()
     text = text.removeprefix("=").strip("\"'")  # how a spreadsheet is told to keep a number as text
@@ -72,14 +73,14 @@ def readings(cell: str) -> dict[str, float]:
         text = "-" + text[1:-1]  # as in accounts
     elif text.endswith("-"):
         text = "-" + text[:-1]
-    divisor = 100 if text.endswith("%") else 1
+    percent = text.endswith("%")
     text = _EXPONENT.sub("e", _CURRENCY.sub(r"\1", text.removesuffix("%").rstrip()))
     found = {}
     for point, style in _STYLES.items():
         if style.fullmatch(text):
-            value = float(".".join(part.translate(_NO_GROUPS) for part in text.split(point))) / divisor
+            value = float(".".join(part.translate(_NO_GROUPS) for part in text.split(point)))
             if math.isfinite(value):
-                found[point] = value
+                found[point] = float(f"{value / 100:.15g}") if percent else value
     return found
 
 

@@ -10,6 +10,8 @@ import pytest
 import scipy.sparse
 
 from bpsim.data.reading import build_table, guess_columns
+from bpsim.data.reading.cells import JOINT, Cells
+from bpsim.data.reading.spelling import to_number
 from bpsim.errors import InputError
 from tests.data.reading.files import mat, ods, unzipped, values, xls, xlsx, zipped
 from tests.data.reading.test_formats import ARFF, SHEETS, X, Y
@@ -109,3 +111,15 @@ def test_damaged_files_are_read_or_refused(read_bytes, name, rounds=150):
             build_table(grid, guess_columns(grid)).check()
             accepted += 1
     assert 0 < accepted < rounds
+
+
+@pytest.mark.parametrize("thousands", [",", ".", ""])
+def test_a_column_is_read_as_its_cells_are_one_by_one(thousands):
+    draw = random.Random(0)
+    parts = ["1", "0", "25", "234", "234", ",", ",", ".", ".", "-", "%", "$", "e", " ", "_"]
+    cells = ["".join(draw.choices(parts, k=draw.randint(1, 5))) for _ in range(6000)]
+    together = np.concatenate([Cells.from_pieces([f"{cell}{JOINT}1"], thousands).numbers[:1] for cell in cells])
+    alone = np.array([to_number(cell, thousands) for cell in cells])
+    assert [
+        cell for cell, same in zip(cells, np.isclose(together, alone, equal_nan=True), strict=True) if not same
+    ] == []
