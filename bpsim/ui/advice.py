@@ -139,10 +139,12 @@ class Advice(QFrame):
         if self.diagnosis:
             more = self.verdict or (_("Trying fixes…") if self.task.running else "")
             style = "font-weight: 600" if self.remedy else f"color: {self._theme.muted}"
-            self.text.setText(
-                f'{html.escape(self.diagnosis.sentence)} <span style="{style}">{html.escape(more)}</span>'
-            )
-            self.text.setAccessibleName(f"{self.diagnosis.sentence} {more}".strip())
+            sentence, width = self.diagnosis.sentence, self.fontMetrics().horizontalAdvance
+            room = self.width() - self._theme.px(170)  # less the mark and the buttons
+            # Where two lines are needed anyway, they read best as a sentence each.
+            gap = "<br>" if max(width(sentence), width(more)) < room < width(sentence + more) else " "
+            self.text.setText(f'{html.escape(sentence)}{gap}<span style="{style}">{html.escape(more)}</span>')
+            self.text.setAccessibleName(f"{sentence} {more}".strip())
             self.apply.setVisible(self.remedy is not None)
         self.setVisible(self.diagnosis is not None)
 

@@ -97,6 +97,8 @@ def stuck(case: Case) -> Symptom | None:
     template = N_(
         "Stuck on a plateau or in a local minimum: the error has been near {error:.2g} since epoch {epoch:,}."
     )
+    if not epoch:
+        template = N_("Stuck on a plateau: the error has been near {error:.2g} from the start.")
     return Symptom(template, {"error": lows.min(), "epoch": epoch}, _ways_out(case))
 
 
