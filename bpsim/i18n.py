@@ -4,11 +4,23 @@ import gettext
 
 from bpsim.paths import resource
 
+LANGUAGES = {"en": "English", "zh": "简体中文"}
+
 _catalogue = gettext.translation("bpsim", resource("translations"), fallback=True)
 
 
+def use_language(language: str) -> None:
+    """A key of `LANGUAGES`. Until this is called, the environment decides."""
+    global _catalogue
+    _catalogue = gettext.translation("bpsim", resource("translations"), [language], fallback=True)
+
+
+def language() -> str:
+    return _catalogue.info().get("language", "en")[:2]
+
+
 def _(message: str) -> str:
-    return _catalogue.gettext(message)
+    return _catalogue.gettext(message) if message else ""  # gettext keeps its header under the empty string
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:

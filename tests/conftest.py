@@ -7,7 +7,9 @@ import threading
 import pytest
 
 from bpsim.engine.compilation import CACHE_VARIABLE, kernel_cache
+from bpsim.i18n import use_language
 
+os.environ["LANGUAGE"] = "en"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
@@ -30,6 +32,11 @@ def _private_folders(tmp_path_factory):
         for name in _USER_FOLDERS:
             patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _in_english():
+    use_language("en")
 
 
 @pytest.fixture(autouse=True)

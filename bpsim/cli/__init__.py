@@ -1,13 +1,23 @@
 """The `bpsim` command."""
 
+import argparse
 import importlib
 import os
 import sys
 
 from bpsim.errors import InputError
+from bpsim.i18n import LANGUAGES, use_language
 
-COMMANDS = ("train", "inspect", "predict", "sweep", "export", "report")
+COMMANDS = ("train", "inspect", "predict", "sweep", "export", "report", "shortcut")
 BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def _choose_language(arguments: list[str]) -> None:
+    """Before the command's own parser is made, so that its help is in that language too."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--lang", nargs="?")
+    if (language := parser.parse_known_args(arguments)[0].lang) in LANGUAGES:
+        use_language(language)
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -19,6 +29,7 @@ def main(argv: list[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a legacy console may have no η or R²
     try:
+        _choose_language(arguments)
         return int(importlib.import_module(f"bpsim.cli.{name}").main(arguments))
     except InputError as error:
         print(f"bpsim: {error}", file=sys.stderr)

@@ -4,10 +4,14 @@ import argparse
 import sys
 from typing import Any, NoReturn
 
+from bpsim.cli import COMMANDS
+from bpsim.cli.file_options import add_column_options, add_reading_options, table_from
 from bpsim.errors import InputError
-from bpsim.i18n import N_, _
+from bpsim.i18n import LANGUAGES, N_, _
 from bpsim.lab.experiment import GROUPS, SETTINGS, Experiment
+from bpsim.lab.history import Moment
 from bpsim.lab.lessons import lessons
+from bpsim.lab.session import Session
 from bpsim.settings import Setting, declared
 
 EXPERIMENT = "[PROJECT | --lesson NAME | --dataset NAME | --data FILE]"
@@ -18,6 +22,7 @@ _TITLES = {"data": N_("data"), "design": N_("network"), "training": N_("training
 class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str, usage: str = EXPERIMENT) -> None:
         super().__init__(prog, description=description, usage=f"%(prog)s {usage} [options]")
+        self.add_argument("--lang", choices=LANGUAGES, help=_("The language, where it should not follow the system."))
 
     def error(self, message: str) -> NoReturn:
         raise InputError(_("{problem}. See '{command} --help'.").format(problem=message, command=self.prog))
@@ -28,7 +33,12 @@ def option_name(name: str) -> str:
 
 
 def add_experiment_options(parser: Parser) -> None:
-    parser.add_argument("--lesson", metavar="NAME", help=_("A lesson: {names}.").format(names=", ".join(lessons())))
+    parser.add_argument("project", nargs="?", metavar="PROJECT", help=_("A .bpsim file to go on with."))
+    help = _("A lesson file, or one of: {names}.").format(names=", ".join(lessons()))
+    parser.add_argument("--lesson", metavar="NAME", help=help)
+    parser.add_argument("--data", metavar="FILE", help=_("Your own data: a text table, a spreadsheet, .mat or ARFF."))
+    add_column_options(parser)
+    add_reading_options(parser)
     for key, settings in GROUPS.items():
         group = parser.add_argument_group(_(_TITLES[key]))
         for name, setting in declared(settings).items():
@@ -44,11 +54,37 @@ def _describe(setting: Setting) -> str:
 
 
 def experiment_from(options: argparse.Namespace) -> Experiment:
+    return session_from(options).experiment
+
+
+def session_from(options: argparse.Namespace) -> Session:
+    """Its engine is not loaded yet. A project's training settings change from where its run stands."""
     given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}
     settings = {name: SETTINGS[name].parse(value) if isinstance(value, str) else value for name, value in given.items()}
-    experiment = Experiment.create(lesson=options.lesson, **settings)
-    idle = [option_name(name) for name, value in settings.items() if value and not experiment.uses(name)]
+    if options.data is None and any((options.target, options.ignore, options.input)):
+        raise InputError(_("--target, --input and --ignore name columns of a file, so they need --data FILE."))
+    if options.project is None:
+        table = None if options.data is None else table_from(options.data, options)
+        session = Session(Experiment.create(lesson=options.lesson, table=table, **settings))
+    elif options.lesson or options.data or options.dataset:
+        raise InputError(_("A project brings its own data, so it cannot have --lesson, --dataset or --data too."))
+    else:
+        session = Session.resuming(_open(options.project))
+        session.change(**settings)
+    idle = [option_name(name) for name, value in settings.items() if value and not session.experiment.uses(name)]
     if idle:
         note = _("Note: no effect with this data, network and method: {options}.")
         print(note.format(options=", ".join(idle)), file=sys.stderr)
-    return experiment
+    return session
+
+
+def _open(path: str) -> Moment:
+    from bpsim.lab.project import SUFFIX, open_project
+
+    try:
+        return open_project(path)
+    except InputError as error:
+        if path.lower().endswith(SUFFIX):
+            raise
+        hint = _("For a data file, use --data. The commands are: {names}.").format(names=", ".join(COMMANDS))
+        raise InputError(f"{error} {hint}") from None

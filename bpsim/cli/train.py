@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 
 from bpsim.cli import INTERRUPTED
-from bpsim.cli.options import Parser, add_experiment_options, experiment_from
+from bpsim.cli.options import Parser, add_experiment_options, session_from
 from bpsim.engine.compilation import is_compiled
 from bpsim.i18n import _
-from bpsim.lab.experiment import Experiment
+from bpsim.lab.pace import FLAT_OUT
 from bpsim.lab.progress import ProgressBar
-from bpsim.lab.run import Run
+from bpsim.lab.project import check_destination, save_project
 from bpsim.lab.scores import PART_LABELS, Sorting
+from bpsim.lab.session import Session
 from bpsim.lab.snapshot import Snapshot
 
 
@@ -26,12 +27,22 @@ def main(arguments: list[str]) -> int:
     parser = Parser("bpsim train", _("Train a network and print the result."))
     parser.add_argument("--json", action="store_true", help=_("Print the result as JSON."))
     parser.add_argument("--weights", action="store_true", help=_("Print the trained weights too."))
+    parser.add_argument("--save", metavar="FILE", help=_("Save the run as a .bpsim project."))
     add_experiment_options(parser)
     options = parser.parse_args(arguments)
-    result = _train(experiment_from(options))
-    print(
-        json.dumps(_as_json(result, options.weights)) if options.json else "\n".join(_as_text(result, options.weights))
-    )
+    session = session_from(options)
+    if options.save is not None:
+        check_destination(options.save)
+    result = _train(session)
+    try:
+        if options.save is not None:
+            save_project(options.save, session.moment())
+    finally:  # a full disk must not cost the result too, nor a closed pipe the file
+        print(
+            json.dumps(_as_json(result, options.weights))
+            if options.json
+            else "\n".join(_as_text(result, options.weights))
+        )
     return INTERRUPTED if result.stop_reason == "interrupted" else 0
 
 
@@ -44,11 +55,16 @@ def _on_ctrl_c(handler: Any) -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-def _train(experiment: Experiment) -> Snapshot:
+def _train(session: Session) -> Snapshot:
     if not is_compiled():
         print(_("Compiling the engine. This takes a few seconds, the first time only."), file=sys.stderr)
     with _on_ctrl_c(signal.SIG_DFL):  # Python cannot interrupt the compiler
-        run = Run(experiment)
+        session.engine_loaded()
+    run = session.run
+    assert run is not None
+    session.set_speed(FLAT_OUT)
+    if not run.stop_reason:
+        session.play()
     interrupted = threading.Event()
 
     def interrupt(*_details: object) -> None:
@@ -56,8 +72,8 @@ def _train(experiment: Experiment) -> Snapshot:
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second press skips the scoring
 
     with _on_ctrl_c(interrupt), ProgressBar(run.trainer, None) as bar:
-        while not run.stop_reason and not interrupted.is_set():
-            run.advance()
+        while session.busy and not interrupted.is_set():
+            session.advance(0)
             bar.update()
         if run.stop_reason == "time":
             run.run_to(run.trainer.end_of_epoch())

@@ -2,23 +2,25 @@
 
 import math
 
-from bpsim.cli.options import Parser, add_experiment_options, experiment_from
+from bpsim.cli import COMMANDS
+from bpsim.cli.options import Parser, add_experiment_options, session_from
 from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.pace import FLAT_OUT
-from bpsim.lab.session import Session
 from bpsim.ui import system_libraries
 from bpsim.ui.engine_loader import EngineLoader
 from bpsim.ui.worker import Worker
 
 
 def main(arguments: list[str]) -> int:
-    parser = Parser("bpsim", _("Open the window. To train without one, see 'bpsim train --help'."))
+    names = ", ".join(COMMANDS)
+    parser = Parser("bpsim", _("Open the window. Other commands, each with --help: {names}.").format(names=names))
     parser.add_argument("--play", action="store_true", help=_("Start training at once."))
     parser.add_argument("--speed", default="auto", help=_("auto, max, or a number of samples a second."))
+    parser.add_argument("--projector", action="store_true", help=_("Start in projector mode."))
     add_experiment_options(parser)
     options = parser.parse_args(arguments)
-    session = Session(experiment_from(options))
+    session = session_from(options)
     session.set_speed(_parse_speed(options.speed))
     if options.play:
         session.play()
@@ -27,7 +29,8 @@ def main(arguments: list[str]) -> int:
     try:
         from bpsim.ui.application import run
 
-        return run(worker)
+        language = {"language": options.lang} if options.lang else {}
+        return run(worker, options.project, projector=options.projector, **language)
     finally:
         worker.close()
 

@@ -26,8 +26,8 @@ _UFUNCS: dict[str, np.ufunc] = {
 } | {"abs": np.fabs, "ln": np.log, "asin": np.arcsin, "acos": np.arccos, "atan": np.arctan, "mod": np.mod}
 _UFUNCS |= {"min": np.minimum, "max": np.maximum}
 _OPERATORS: dict[type, np.ufunc] = {
-    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide, ast.Pow: np.power, ast.Mod: np.mod,
-    ast.USub: np.negative, ast.UAdd: np.positive,
+    ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide,
+    ast.Pow: np.power, ast.Mod: np.mod, ast.USub: np.negative, ast.UAdd: np.positive,
     ast.Lt: np.less, ast.LtE: np.less_equal, ast.Gt: np.greater, ast.GtE: np.greater_equal,
 }  # fmt: skip
 # Attributes, subscripts and the like are no part of arithmetic.
@@ -79,9 +79,8 @@ class Formula:
     def _check(self) -> tuple[str, ...]:
         nodes = list(ast.walk(self._tree))
         for node in nodes:
-            odd_constant = isinstance(node, ast.Constant) and (
-                type(node.value) not in (int, float) or abs(node.value) > 1e300
-            )  # type: ignore[arg-type]
+            value = node.value if isinstance(node, ast.Constant) else 0
+            odd_constant = not isinstance(value, int | float) or isinstance(value, bool) or abs(value) > 1e300
             if not isinstance(node, _ALLOWED) or odd_constant or (isinstance(node, ast.Compare) and len(node.ops) > 1):
                 raise InputError(_("A formula may hold numbers, variables, functions, + - * / ^ and one < or >."))
         calls = [node for node in nodes if isinstance(node, ast.Call)]
@@ -111,7 +110,7 @@ class Formula:
             raise InputError(_("That formula is nested too deeply.")) from None
 
     def table(self, ranges: Mapping[str, tuple[float, float]], samples: int, noise: float = 0, seed: int = 0) -> Table:
-        """One variable is evenly spaced, and more are drawn at random. Where there is no value, the row is incomplete."""
+        """One variable is evenly spaced, and more are drawn at random. A row with no value is incomplete."""
         random, values = np.random.default_rng([seed, _FORMULA_STREAM]), {}
         for name in self.variables:
             low, high = ranges[name]

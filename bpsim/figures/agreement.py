@@ -54,7 +54,10 @@ class OutputAgainstTarget(Figure):
         names = {part: f"{_(PART_LABELS[part])} " if len(fits) > 1 else "" for part in fits}
         text = ", ".join(names[part] + fixed(fit.r2_by_output[self.output], 4) for part, fit in fits.items())
         name = snapshot.problem.dataset.target_names[self.output]
-        entries = [Entry(None, f"{name}:  R² = {text}", own_line=True), Entry(self._ideal_pen, _("perfect"))]
+        entries = [
+            Entry(None, f"{name}:  R² = {text}", own_line=True, strong=True),
+            Entry(self._ideal_pen, _("perfect")),
+        ]
         self.key.show_entries(entries + self.dots.entries)
 
     def _probe(self, point: QPointF) -> None:

@@ -43,6 +43,8 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str, theme: Theme, powers: bool = False, whole: bool = False) -> None:
         super().__init__(side, pen=theme.pen(theme.border), textPen=theme.pen(theme.muted), maxTickLength=0)
         self.theme, self.powers, self.whole = theme, powers, whole
+        self.stretched = False
+        """The plotted values are log₁₀(1 + count), and the labels are the counts."""
         self.setStyle(
             tickFont=theme.font(-2), tickTextOffset=4, maxTickLevel=0, tickAlpha=255, hideOverlappingLabels=False
         )
@@ -81,7 +83,15 @@ class Axis(pg.AxisItem):
         spacing = round_up(max(abs(high - low), 1e-300) / max(pixels / room, 2))
         return [(max(spacing, 1) if self.powers or self.whole else spacing, 0)]
 
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        if self.stretched:
+            every = math.ceil(3.2 * self.theme.font_size * high / max(pixels, 1))
+            return [(1, [0.0, *(math.log10(1 + 10**power) for power in range(every, math.floor(high) + 1, every))])]
+        return super().tickValues(low, high, pixels)
+
     def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[Any]:
+        if self.stretched:
+            return [_tick(round(10**value - 1)) for value in values]
         if self.powers:
             return [f"{10 ** round(v):g}" if -2 < round(v) < 3 else "10" + superscript(round(v)) for v in values]
         return [_tick(0 if abs(value) < spacing * 1e-6 else value) for value in values]

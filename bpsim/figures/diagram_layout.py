@@ -29,12 +29,16 @@ class DiagramLayout:
     ) -> None:
         """`margins` is the room for text to the left of the inputs and the right of the outputs."""
         slots = max(3, min(_MOST_SHOWN, int(area.height() / (1.85 * em))))
+        # Every class, and every neuron of a small network, is worth making them all smaller.
+        for size in (*(size for size in sizes if size <= 8), sizes[-1]):
+            if slots < size <= min(_MOST_SHOWN, area.height() / (1.2 * em)):
+                slots = size
         tallest = min(max(sizes), slots)
         self.pitch = min(area.height() / tallest, 11 * em)
         across = (area.width() - sum(margins)) / len(sizes)
         self.numbered = tallest <= _MOST_NUMBERED_NEURONS and self.pitch >= 3.3 * em
         """Whether there is room for a number under each neuron."""
-        height = self.pitch - 1.85 * em if self.numbered else min(self.pitch - 7, 0.8 * self.pitch)
+        height = self.pitch - 1.85 * em if self.numbered else min(self.pitch - 5, 0.8 * self.pitch)
         self.side = int(min(height, 5.4 * em, max(0.34 * across, 2 * em)))
         left, right = area.left() + margins[0] + self.side / 2, area.right() - margins[1] - self.side / 2
         step = min((right - left) / (len(sizes) - 1), 24 * em)

@@ -16,15 +16,17 @@ from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.notation import significant
 from bpsim.figures.plot import CACHED, Plot
-from bpsim.figures.theme import Theme
+from bpsim.figures.theme import Theme, pen
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
-from bpsim.lab.differences import MOST_EARLIER_RUNS, label_changes, label_earlier
+from bpsim.lab.differences import MOST_EARLIER_RUNS, comparable, label_changes, label_earlier
+from bpsim.lab.findings import MOST_KEPT, Kept
 from bpsim.lab.scores import PART_LABELS
 from bpsim.lab.snapshot import Snapshot
 
 RATE = 3
 DASHES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_STRETCH_RATIO = 20
 _MOST_DECADES_UP = 6  # a diverging run must not squash the rest of its curve flat
 
 
@@ -37,6 +39,11 @@ def earlier_pen(theme: Theme, age: int) -> QPen:
     colour = QColor(theme.faint)
     colour.setAlphaF(0.9 - 0.15 * age)
     return theme.pen(colour, 1.5, DASHES[age])
+
+
+def kept_pen(theme: Theme, number: int) -> QPen:
+    """For a kept run, by its place in the list."""
+    return theme.pen(theme.class_colour(1 - number if number < 2 else number), 1.8)
 
 
 def decades(values: Any) -> Range:
@@ -58,7 +65,7 @@ class ErrorCurve(Figure):
         layout.setSpacing(0)
         layout.addWidget(self.key)
         layout.addWidget(self.rate_plot, 1)
-        layout.addWidget(self.plot, 4)
+        layout.addWidget(self.plot, 3)
 
         self._pens = [theme.pen(theme.text, 2), theme.pen(theme.positive, 1.6), theme.pen(theme.negative, 1.6)]
         self._goal_pen = theme.pen(theme.accent, 1.4, Qt.PenStyle.DashLine)
@@ -66,6 +73,7 @@ class ErrorCurve(Figure):
         self.rate_curve = self.rate_plot.add_curve(theme.pen(theme.muted, 1.4))
         self.earlier = [self.plot.add_curve(earlier_pen(theme, age), -1) for age in range(MOST_EARLIER_RUNS)]
         self.future = self.plot.add_curve(theme.pen(theme.faint, 2), -1)
+        self.kept = [self.plot.add_curve(kept_pen(theme, number), 0) for number in range(MOST_KEPT)]
         for curve in (*self.earlier, self.future):
             curve.setCacheMode(CACHED)
         self._marks = self.plot.add(Overlay(self._paint_marks), 10)
@@ -83,48 +91,83 @@ class ErrorCurve(Figure):
         if curve is None:
             self.plot.show_range((0, 10), (-3, 0))
             return
-        parts = [part for part, rows in enumerate(snapshot.problem.split) if len(rows)]
-        earlier = snapshot.faded
-        behind = [record.curve for record in earlier] + ([snapshot.future.curve] if snapshot.future else [])
-        self._fit_axes(curve, parts, behind, training.goal)
+        kept = {
+            number: each
+            for number, each in enumerate(snapshot.findings.kept)
+            if comparable(each.record.as_trained, snapshot.experiment)
+        }
+        # Beside kept runs, the curves of held-out rows would be one set of colours too many.
+        parts = [part for part, rows in enumerate(snapshot.problem.split) if len(rows) and not (part and kept)]
+        behind = [record.curve for record in snapshot.faded] + ([snapshot.future.curve] if snapshot.future else [])
+        rivals = [each.record.curve for each in kept.values()]
+        self._stretch(rivals, any(each.raced for each in kept.values()))
+        self._fit_axes(curve, parts, behind + rivals, training.goal)
+        is_kept = any(snapshot.is_run(each.record) for each in kept.values())
 
         for part, item in enumerate(self.curves):
-            self._trace(self.plot, item, curve if part in parts else None, part)
-        if (situation := (behind, self.plot.x_range, self.plot.y_range, self.width())) != self._drawn_behind:
+            self._trace(self.plot, item, curve if part in parts and not is_kept else None, part)
+        situation = (snapshot.faded, snapshot.future, kept, self.plot.x_range, self.plot.y_range, self.width())
+        if situation != self._drawn_behind:
             self._drawn_behind = situation
             for age, item in enumerate(self.earlier):
-                self._trace(self.plot, item, earlier[age].curve if age < len(earlier) else None, 0)
+                self._trace(self.plot, item, snapshot.faded[age].curve if age < len(snapshot.faded) else None, 0)
+            for number, item in enumerate(self.kept):
+                self._trace(self.plot, item, kept[number].record.curve if number in kept else None, 0)
             self._trace(self.plot, self.future, snapshot.future.curve if snapshot.future else None, 0)
-        self._draw_rate(curve, METHODS[training.method].adapts)
+        self._draw_rate(curve, "" if kept else METHODS[training.method].adapts)
         self._marks.update()
+        self._show_key(snapshot, [] if is_kept else parts, kept)
 
-        labels, own = label_earlier([record.as_trained for record in earlier], snapshot.experiment)
-        names = [_(label) for label in PART_LABELS.values()]
-        entries = [Entry(self._pens[part], (own or names[0]) if part == 0 else names[part]) for part in parts]
+    def _show_key(self, snapshot: Snapshot, parts: list[int], kept: dict[int, Kept]) -> None:
+        labels, own = label_earlier([record.as_trained for record in snapshot.faded], snapshot.experiment)
+        names = [own or (_("this run") if kept else _(PART_LABELS["train"])), *map(_, list(PART_LABELS.values())[1:])]
+        entries = [Entry(self._pens[part], names[part]) for part in parts]
+        entries += [Entry(kept_pen(self.theme, number), each.name) for number, each in kept.items()]
         entries += [Entry(earlier_pen(self.theme, age), label) for age, label in enumerate(labels)]
-        self.key.show_entries(entries + ([Entry(self._goal_pen, _("goal"))] if training.goal else []))
+        self.key.show_entries(
+            entries + ([Entry(self._goal_pen, _("goal"))] if snapshot.experiment.training.goal else [])
+        )
         self.key.setFixedHeight(min(3, self.key.lines_needed(self.width())) * self.key.line_height)
 
-    def _fit_axes(self, curve: Curve, parts: list[int], behind: list[Curve], goal: float) -> None:
-        longest = max(other.epochs for other in (curve, *behind))
+    def _stretch(self, rivals: list[Curve], raced: bool) -> None:
+        """Runs of very different lengths get a logarithmic axis of epochs, or the short ones would be mere walls."""
+        lengths = [curve.epochs for curve in rivals] or [0]
+        stretched = raced or max(lengths) > _STRETCH_RATIO * min(lengths)
+        if stretched != self.plot.x_axis.stretched:
+            self.plot.x_axis.stretched, self.plot.x_axis.picture, self.plot.x_range = stretched, None, None
+
+    def _across(self, epochs: Any) -> Any:
+        return np.log10(1 + epochs) if self.plot.x_axis.stretched else epochs
+
+    def _epoch_at(self, point: QPointF) -> float:
+        return 10 ** min(point.x(), 13) - 1 if self.plot.x_axis.stretched else point.x()
+
+    def _fit_axes(self, curve: Curve, parts: list[int], others: list[Curve], goal: float) -> None:
+        longest = max(other.epochs for other in (curve, *others))
         extremes = [extreme for part in parts for extreme in (curve.low[:, part].min(), curve.high[:, part].max())]
-        extremes += [extreme for other in behind for extreme in (other.low[:, 0].min(), other.high[:, 0].max())]
+        extremes += [extreme for other in others for extreme in (other.low[:, 0].min(), other.high[:, 0].max())]
         low, high = decades([value for value in (*extremes, goal) if value > 0] or [1.0])
         high = max(low + 1, min(high, math.ceil(logarithm(curve.first[0, 0])) + _MOST_DECADES_UP))
-        width = round_up(max(longest * 1.02, 10 if longest != 1 else 1), (1, 1.5, 2, 3, 5, 7, 10))
-        self.plot.show_range((0, width), (low, high))
+        steps = (1, 3, 10) if self.plot.x_axis.stretched else (1, 1.5, 2, 3, 5, 7, 10)
+        width = round_up(max(longest * 1.02, 10 if longest != 1 else 1), steps)
+        self.plot.show_range((0, float(self._across(width))), (low, high))
 
     def _trace(self, plot: Plot, item: Any, curve: Curve | None, column: int) -> None:
         item.setVisible(curve is not None)
         if curve is None or plot.x_range is None or plot.y_range is None:
             return
-        x, y = curve.outline(column, 3 * plot.x_range[1] / max(plot.width(), 100))
+        points = max(plot.width(), 100) // 3
+        if self.plot.x_axis.stretched:
+            x, y = curve.stretched_outline(column, points)
+        else:
+            x, y = curve.outline(column, plot.x_range[1] / points)
         y = plot.within_reach(logarithm(y))
-        if item in self.curves:
+        if item in self.curves or item in self.kept:
             # A jagged curve has so much length that a thick pen would both blur it and slow the window.
+            style = self._pens[column] if item in self.curves else kept_pen(self.theme, self.kept.index(item))
             jagged = np.abs(np.diff(y)).sum() > 12 * (plot.y_range[1] - plot.y_range[0])
-            item.opts["pen"] = self.theme.pen(self._pens[column].color()) if jagged else self._pens[column]
-        item.setData(x, y)
+            item.opts["pen"] = pen(style.color()) if jagged else style
+        item.setData(self._across(x), y)
 
     def _draw_rate(self, curve: Curve, symbol: str) -> None:
         self.rate_plot.setVisible(bool(symbol))
@@ -140,7 +183,7 @@ class ErrorCurve(Figure):
         view = to_pixels.mapRect(self._marks.boundingRect())
 
         def place(epoch: float, error: float) -> QPointF:
-            return to_pixels.map(QPointF(epoch, float(self.plot.within_reach(logarithm(error)))))
+            return to_pixels.map(QPointF(self._across(epoch), float(self.plot.within_reach(logarithm(error)))))
 
         if goal := snapshot.experiment.training.goal:
             painter.setPen(self._goal_pen)
@@ -152,7 +195,7 @@ class ErrorCurve(Figure):
             painter.drawLine(QPointF(now.x(), view.top()), QPointF(now.x(), view.bottom()))
         painter.setPen(theme.pen(theme.card, 1.5))
         painter.setBrush(QColor(theme.text))
-        painter.drawEllipse(now, 4.5, 4.5)
+        painter.drawEllipse(now, theme.px(4.5), theme.px(4.5))
         if self._pointer is not None:
             epoch, values = (snapshot.future or snapshot).curve.nearest(self._pointer)  # type: ignore[union-attr]
             at = place(epoch, values[0])
@@ -175,7 +218,7 @@ class ErrorCurve(Figure):
         painter.setFont(self.theme.font(-2))
         free_until, last_line = view.right(), math.inf
         for epoch, label in reversed(self._change_labels[1]):
-            x = to_pixels.map(QPointF(epoch, 0)).x()
+            x = to_pixels.map(QPointF(self._across(epoch), 0)).x()
             if last_line - x < 4:
                 continue
             last_line = x
@@ -189,9 +232,9 @@ class ErrorCurve(Figure):
                 free_until = min(x, left) - 4
 
     def _hover(self, point: QPointF | None) -> None:
-        self._pointer = None if point is None else point.x()
+        self._pointer = None if point is None else self._epoch_at(point)
         self._marks.update()
 
     def _seek(self, point: QPointF) -> None:
         self._pointer = None
-        self.focus.seek_asked.emit(max(0, round(point.x())))
+        self.focus.seek_asked.emit(max(0, round(self._epoch_at(point))))

@@ -18,6 +18,7 @@ from bpsim.figures.responses import encoded_grid, grid, input_view
 from bpsim.figures.strokes import Strokes
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
+from bpsim.lab.problem import Problem
 from bpsim.lab.snapshot import Snapshot
 
 _POINTS = 161
@@ -57,13 +58,18 @@ class Fit(Figure):
     def rebuild(self, snapshot: Snapshot) -> None:
         problem, dataset, rows = snapshot.problem, snapshot.problem.dataset, shown_rows(snapshot.problem)
         self.plot.name_axes(dataset.input_names[0], dataset.target_names[0])
-        self.plot.show_range(
-            input_view(problem)[0], dataset.view[1] if dataset.view else padded(dataset.targets[:, 0], 0.4)
-        )
         self.dots.style_for(problem, rows)
         self.dots.move_to(dataset.inputs[rows, 0], dataset.targets[rows, 0])
         self._x = grid(input_view(problem), _POINTS)
         self._untrained_drawn = None
+        self._frame(problem, np.empty(0))
+
+    def _frame(self, problem: Problem, untrained: np.ndarray) -> None:
+        """Takes in the untrained curve too, as far as the targets can spare the room."""
+        dataset = problem.dataset
+        least, most = padded(dataset.targets[:, 0], 0.2), padded(dataset.targets[:, 0], 0.8)
+        heights = padded(np.clip(np.append(untrained, least), *most), 0.02)
+        self.plot.show_range(input_view(problem)[0], dataset.view[1] if dataset.view else heights)
 
     def draw(self, snapshot: Snapshot) -> None:
         if not snapshot.ready:
@@ -71,7 +77,9 @@ class Fit(Figure):
         problem, network, chosen = snapshot.problem, snapshot.network, self.focus.neuron
         if snapshot.untrained is not self._untrained_drawn:
             self._untrained_drawn = snapshot.untrained
-            self._trace(self.untrained, problem.predict(snapshot.untrained, self._x)[:, 0])
+            untrained = problem.predict(snapshot.untrained, self._x)[:, 0]
+            self._frame(problem, untrained)
+            self._trace(self.untrained, untrained)
         signals = network.layer_outputs(encoded_grid(problem, _POINTS))
         self._trace(self.fit, problem.target_scaling.undo(signals[-1])[:, 0])
         entries = [Entry(Symbol("o", self.theme.text), _("target")), *self.dots.entries]
@@ -86,12 +94,13 @@ class Fit(Figure):
             self._trace(
                 self.chosen, (shares if chosen.layer == last_hidden else signals[chosen.layer])[:, chosen.number]
             )
-            entries.append(Entry(self._pens["chosen"], self._chosen_label(chosen, last_hidden)))
+            entries[-1] = Entry(self._pens["chosen"], self._chosen_label(chosen, last_hidden))
         else:
             self._trace(self.chosen, None)
             entries += [Entry(self._pens["share"], _("each neuron's w·o"))] if last_hidden >= 0 else []
         self.key.show_entries(entries)
-        self.key.setFixedHeight((1 if self.width() > 42 * self.theme.font_size else 2) * self.key.line_height)
+        if not chosen:  # or the plot would jump as the mouse passes over the neurons
+            self.key.setFixedHeight(self.key.lines_needed(self.width()) * self.key.line_height)
         self._overlay.update()
 
     @staticmethod

@@ -32,6 +32,8 @@ class Flow(NamedTuple):
 
 
 class Focus(QObject):
+    command_asked = Signal(object)
+    """A function of the session."""
     seek_asked = Signal(object)
     """An epoch."""
     step_asked = Signal(int)

@@ -91,10 +91,17 @@ class SampleDots(pg.ScatterPlotItem):
         if held.any():
             self.entries.append(Entry(Symbol("o", theme.muted, hollow=True), _("held out")))
         rim = theme.muted if by_target and problem.labels is None else theme.card
-        styles = {(c, h): (theme.pen(c, 1.6), pg.mkBrush(theme.card)) if h else (theme.pen(rim, 1), pg.mkBrush(c))
-                  for c, h in set(zip(colours, held, strict=True))}  # fmt: skip
+        edge = theme.pen(rim, 0.8 if theme.line_scale > 1 else 1)
+        styles = {
+            (fill, out): (theme.pen(fill, 1.4), pg.mkBrush(theme.card)) if out else (edge, pg.mkBrush(fill))
+            for fill, out in set(zip(colours, held, strict=True))
+        }
         pens, brushes = ([styles[look][part] for look in zip(colours, held, strict=True)] for part in (0, 1))
-        size = theme.font_size * (1.25 if len(rows) <= 8 else 0.72 if len(rows) <= 400 else 0.5) * (0.8 if small else 1)
+        size = (
+            theme.font_size
+            * (1.25 if len(rows) <= 8 else 0.72 if len(rows) <= 120 else 0.6 if len(rows) <= 400 else 0.5)
+            * (0.8 if small else 1)
+        )
         zeros = np.zeros(len(rows))
         self.setData(zeros, zeros, symbol=symbols, pen=pens, brush=brushes, size=np.where(held, 0.8 * size, size))
 

@@ -42,6 +42,7 @@ class Entry:
     mark: QPen | Symbol | Scale | Neuron | None
     text: str
     own_line: bool = False
+    strong: bool = False
 
 
 def paint_badge(painter: QPainter, theme: Theme, centre: QPointF, number: int, chosen: bool) -> None:
@@ -117,7 +118,7 @@ class Key(QWidget):
         started = time.perf_counter()
         placed = self._placed(self.width())
         fitting = [(entry, box) for entry, box in placed if box.bottom() <= self.height()]
-        if len(fitting) < len(placed) and fitting and fitting[-1][0].own_line:
+        if 1 < len(fitting) < len(placed) and fitting[-1][0].own_line:
             fitting[-1] = (Entry(None, f"… +{len(placed) - len(fitting) + 1}"), fitting[-1][1])
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.card))
@@ -126,7 +127,9 @@ class Key(QWidget):
                 self._paint_mark(painter, entry, box)
                 box = box.adjusted(self._mark_width(entry), 0, 0, 0)
                 painter.setFont(self._font)
-                painter.setPen(QColor(self.theme.text if isinstance(entry.mark, Neuron) else self.theme.muted))
+                painter.setPen(
+                    QColor(self.theme.text if entry.strong or isinstance(entry.mark, Neuron) else self.theme.muted)
+                )
                 text = self._metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, box.width() + 0.5)
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         charge(self, started)

@@ -151,5 +151,6 @@ class Layers(Figure):
 
     def _size_keys(self) -> None:
         for space in self.spaces if self.snapshot else ():
-            lines = min(max(self.snapshot.network.sizes[1:]), max(2, self.height() // 4 // space.key.line_height))  # type: ignore[union-attr]
+            room = self.height() // space.key.line_height
+            lines = min(max(self.snapshot.network.sizes[1:]), max(room // 4, min(3, room - 9)))  # type: ignore[union-attr]
             space.key.setFixedHeight(lines * space.key.line_height)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QResizeEvent
 
 from bpsim.figures.figure import as_image
 from bpsim.figures.focus import Neuron
+from bpsim.figures.neuron_pictures import weight_image
 from bpsim.figures.notation import fixed, signal_names
 from bpsim.figures.weights import WeightFigure, weight_strength
 from bpsim.i18n import _
@@ -14,6 +15,7 @@ from bpsim.lab.editing import Weight
 from bpsim.lab.snapshot import Snapshot
 
 _MOST_NUMBERED_COLUMNS, _MOST_NUMBERED_ROWS = 10, 16
+_MOST_IMAGES = 128
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -24,8 +26,18 @@ class Block:
     columns: int
     places: int
     """Decimal places in its cells, or 0 for a heat map."""
+    across: int = 0
+    """Where each row is drawn as an image: how many stand side by side."""
+
+    def tile(self, row: int) -> QRectF:
+        side = self.box.width() / self.across
+        return QRectF(
+            self.box.left() + row % self.across * side, self.box.top() + row // self.across * side, side - 4, side - 4
+        )
 
     def cell(self, row: int, column: int, span: int = 1) -> QRectF:
+        if self.across:
+            return self.tile(row)
         width, height = self.box.width() / self.columns, self.box.height() / self.rows
         return QRectF(self.box.left() + column * width, self.box.top() + row * height, span * width, height)
 
@@ -47,9 +59,16 @@ class Matrices(WeightFigure):
             if columns > _MOST_NUMBERED_COLUMNS or rows > _MOST_NUMBERED_ROWS or margin + width > self.width():
                 cell = min(size, (self.width() - margin - size) / columns, 14 * size / rows)
                 places, width, height = 0, max(cell * columns, 4 * size), max(cell * rows, size)
+            across = 0
+            if not blocks and snapshot.problem.dataset.image_shape and rows <= _MOST_IMAGES:
+                side = max(3.4 * size, min(7 * size, self.width() / 14))
+                across = max(1, min(rows, int((self.width() - margin) / side)))
+                places, width, height = 0, across * side, -(-rows // across) * side
             if x and x + margin + width > self.width():
                 x, y = 0, bottom + 0.5 * size
-            blocks.append(Block(QRectF(round(x + margin), round(y + header), width, height), rows, columns, places))
+            blocks.append(
+                Block(QRectF(round(x + margin), round(y + header), width, height), rows, columns, places, across)
+            )
             x, bottom = x + margin + max(width, 6 * size) + size, max(bottom, y + header + height)
         self.blocks = tuple(blocks)
         self.setMinimumHeight(round(bottom + 4))
@@ -60,7 +79,10 @@ class Matrices(WeightFigure):
 
     def thing_at(self, point: QPointF) -> Weight | Neuron | None:
         for layer, block in enumerate(self.blocks):
-            if self.snapshot and block.box.adjusted(-2.4 * self.theme.font_size, 0, -0.01, -0.01).contains(point):
+            if block.across:
+                if hit := [row for row in range(block.rows) if block.tile(row).contains(point)]:
+                    return Neuron(layer, hit[0])
+            elif self.snapshot and block.box.adjusted(-2.4 * self.theme.font_size, 0, -0.01, -0.01).contains(point):
                 row = int((point.y() - block.box.top()) / block.box.height() * block.rows)
                 column = (point.x() - block.box.left()) / block.box.width() * block.columns
                 first_source = 0 if self.snapshot.network.bias else 1
@@ -79,14 +101,21 @@ class Matrices(WeightFigure):
             painter.drawText(
                 block.box.topLeft() - QPointF(0, 1.75 * size), _("Layer {number}").format(number=layer + 1)
             )
-            thinned = matrix[:: max(1, block.rows // 256), :: max(1, block.columns // 512)]
-            painter.drawImage(block.box, as_image(theme.shades(weight_strength(thinned), 0.62 if block.places else 1)))
+            if block.across:
+                for row in range(block.rows):
+                    if block.tile(row).intersects(in_sight):
+                        painter.drawImage(block.tile(row), weight_image(theme, snapshot, row))
+            else:
+                thinned = matrix[:: max(1, block.rows // 256), :: max(1, block.columns // 512)]
+                shades = theme.shades(weight_strength(thinned), 0.62 if block.places else 1)
+                painter.drawImage(block.box, as_image(shades))
             painter.setFont(theme.font(-2))
             painter.setPen(QColor(theme.muted))
             if block.places:
                 self._paint_numbers(painter, snapshot, layer)
             else:
-                painter.drawText(block.box.topLeft() - QPointF(0, 0.4 * size), f"{block.rows} × {block.columns}")
+                shape = _("Each neuron's weights as an image") if block.across else f"{block.rows} × {block.columns}"
+                painter.drawText(block.box.topLeft() - QPointF(0, 0.4 * size), shape)
 
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(theme.pen(theme.text, 1, Qt.PenStyle.DashLine))

@@ -25,17 +25,22 @@ def paint_pictures(
     painter: QPainter, theme: Theme, snapshot: Snapshot, boxes: Mapping[Neuron, QRectF], signals: list[np.ndarray]
 ) -> None:
     """`signals` are one sample's inputs and outputs, which colour the neurons that have no picture."""
-    dataset, network = snapshot.problem.dataset, snapshot.network
+    dataset = snapshot.problem.dataset
     if dataset.inputs.shape[1] <= 2:
         (_paint_planes if dataset.inputs.shape[1] == 2 else _paint_curves)(painter, theme, snapshot, boxes)
         return
     shades = [_shades(snapshot, layer, values)[0] for layer, values in enumerate(signals, INPUTS)]
     for (layer, number), box in boxes.items():
         if layer == 0 and dataset.image_shape:
-            weights = network.weights[0][number, int(network.bias) :].reshape(dataset.image_shape)
-            painter.drawImage(box, as_image(theme.shades(weights / (np.abs(weights).max() or 1))))
+            painter.drawImage(box, weight_image(theme, snapshot, number))
         else:
             painter.fillRect(box, theme.shade(shades[layer + 1][number], 0.85))
+
+
+def weight_image(theme: Theme, snapshot: Snapshot, neuron: int) -> QImage:
+    """A first-layer neuron's weights, each on its pixel, scaled to the largest."""
+    weights = snapshot.network.weights[0][neuron, int(snapshot.network.bias) :]
+    return as_image(theme.shades(weights.reshape(snapshot.problem.dataset.image_shape) / (np.abs(weights).max() or 1)))
 
 
 def _shades(snapshot: Snapshot, layer: int, values: np.ndarray) -> np.ndarray:

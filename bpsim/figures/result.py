@@ -31,6 +31,8 @@ def score_line(snapshot: Snapshot) -> str:
     if not snapshot.ready:
         return ""
     scores = snapshot.scores
+    if len(scores) == 3:  # there is room for two
+        scores = {part: scores[part] for part in ("train", "test")}
     pieces = [
         (f"{_(PART_LABELS[part])} " if len(scores) > 1 else "")
         + (f"{score.accuracy:.1%}" if isinstance(score, Sorting) else fixed(score.r2, 4))

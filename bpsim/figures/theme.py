@@ -81,8 +81,10 @@ def with_high_contrast(theme: Theme) -> Theme:
     """For a projector, which washes greys out."""
     if QColor(theme.card).lightness() < 128:
         return replace(theme, text="#ffffff", muted="#d5dbe3", faint="#96a1ae", border="#566170", grid="#353e4a")
-    greys = {"text": "#000000", "muted": "#2e3640", "faint": "#6b7582", "border": "#aab2bd", "grid": "#dde1e6"}
-    return replace(theme, window="#e6e9ee", accent="#006b50", negative="#d96a00", positive="#0a5cb0", **greys)
+    return replace(
+        theme, window="#e6e9ee", text="#000000", muted="#2e3640", faint="#6b7582", border="#aab2bd", grid="#dde1e6",
+        accent="#006b50", negative="#d96a00", positive="#0a5cb0",
+    )  # fmt: skip
 
 
 @functools.cache

@@ -67,7 +67,14 @@ class Curve:
         group = max(1, int(epochs_per_point / self.width))
         if group * self.width == 1:
             return np.arange(self.epochs + 1.0), self.first[:, column]
-        starts = np.arange(0, len(self.first), group)
+        return self._outline(column, np.arange(0, len(self.first), group))
+
+    def stretched_outline(self, column: int, points: int) -> tuple[np.ndarray, np.ndarray]:
+        """The same for a logarithmic axis of epochs."""
+        return self._outline(column, np.unique(np.geomspace(1, len(self.first), points).astype(int)) - 1)
+
+    def _outline(self, column: int, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        group = np.diff(starts, append=len(self.first))[:, None]
         low, high = np.minimum.reduceat(self.low[:, column], starts), np.maximum.reduceat(self.high[:, column], starts)
         opening = self.first[starts, column]
         closing = np.append(opening[1:], self.last[column])

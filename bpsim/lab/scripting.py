@@ -90,11 +90,25 @@ def train(
     )
 
 
-def run_experiment(
-    *, dataset: str | None = None, lesson: str | None = None, progress: bool | None = None, **settings: Any
-) -> Result:
-    """What `bpsim train` does: a dataset or lesson with its own settings, changed by any that are given."""
-    experiment = Experiment.create(dataset=dataset, lesson=lesson, **settings)
+def experiment_for(
+    dataset: str | None = None, lesson: str | None = None, data: Any = None, target: Any = None, **settings: Any
+) -> Experiment:
+    """`data` is the path of a file, and `target` names its columns to learn, or counts them from 1."""
+    table = None
+    if data is not None:
+        from bpsim.data.reading import build_table, find_columns, guess_columns, read_file
+
+        grid = read_file(data)
+        wanted = ",".join(map(str, target)) if isinstance(target, list | tuple) else target
+        table = build_table(grid, guess_columns(grid, () if target is None else find_columns(grid, str(wanted))))
+    elif target is not None:
+        raise InputError(_("target names columns of a file, so it needs data too."))
+    return Experiment.create(dataset=dataset, lesson=lesson, table=table, **settings)
+
+
+def run_experiment(*, progress: bool | None = None, **settings: Any) -> Result:
+    """What `bpsim train` does: a `dataset`, a `lesson` or a `data` file, with its own settings and any given ones."""
+    experiment = experiment_for(**settings)
     problem = experiment.problem
     trainer = Trainer(experiment.starting_network(), problem.samples, experiment.training, experiment.design.seed)
     return _finish(trainer, progress, problem.split, problem.dataset, problem)

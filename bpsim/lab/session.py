@@ -1,7 +1,7 @@
 """What the user is working on, and everything that they can do to it. It knows no Qt, and lives on one thread."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, Self
 
 from bpsim.engine.network import Network
 from bpsim.engine.trainer import Position
@@ -31,6 +31,8 @@ class Session:
         """The whole run, while the timeline is wound back."""
         self.findings = Findings()
         self.race: Race | None = None
+        self.guide: Any = None
+        """Where a guided lesson has got to. It is neither saved nor undone."""
         self.origin = object()
         self.playing = False
         self.trained = False
@@ -38,6 +40,12 @@ class Session:
         self.pace, self.history = Pace(), History()
         self._stepping_to: Position | None = None
         self._waiting: Record | None = None  # a project that was opened before the engine loaded
+
+    @classmethod
+    def resuming(cls, moment: Moment) -> Self:
+        session = cls(moment.experiment)
+        session._restore(moment)
+        return session
 
     @property
     def experiment(self) -> Experiment:
@@ -68,6 +76,9 @@ class Session:
     def engine_loaded(self) -> None:
         self.run = Run.resumed(self._waiting) if self._waiting else Run(self._experiment)
         self._waiting = None
+        if self.run.experiment != self._experiment:
+            self._branch()
+            self.run.change(self._experiment.training)
         if self.playing:
             self.play()
 
@@ -193,10 +204,12 @@ class Session:
         new = old.with_settings(**settings)
         if new == old:
             return
-        if self.run and replace(new, training=old.training) == old:
+        if (self.run or self._waiting) and replace(new, training=old.training) == old:
             self._remember(gesture)
             self._branch()
-            self.run.change(new.training)
+            self._experiment = new
+            if self.run:
+                self.run.change(new.training)
         else:
             self.begin(new, gesture)
             self.trained = self.trained and new.weights is not None

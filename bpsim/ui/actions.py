@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QMenu
 
 from bpsim.data.builtin import DATASETS
 from bpsim.i18n import _
-from bpsim.lab import building
+from bpsim.lab import building, comparing
 from bpsim.lab.differences import describe_all
 from bpsim.lab.lessons import lessons
 from bpsim.lab.pace import FLAT_OUT
 from bpsim.lab.session import Session
 from bpsim.ui.about import show_about, show_guide
+from bpsim.ui.dialogs import Dialogs
 from bpsim.ui.sidebar import new_rows
 from bpsim.ui.widgets import tip
 from bpsim.ui.worker import Status, Worker
@@ -33,13 +34,12 @@ def _on_last_layer(edit: Callable[..., None], offset: int, **keywords: int) -> C
 
 
 class Actions:
-    def __init__(self, window: QMainWindow, worker: Worker) -> None:
-        self._worker = worker
+    def __init__(self, window: QMainWindow, worker: Worker, dialogs: Dialogs) -> None:
+        self._window, self._worker = window, worker
         bar, add, send = window.menuBar(), self.add, self._sender
 
         self.file_menu = bar.addMenu(_("&File"))
-        self.quit = add(self.file_menu, _("&Quit"), window.close, ["Ctrl+Q"])
-        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+        self.export_menu = QMenu(_("&Export"), self.file_menu)
 
         menu = self.edit_menu = bar.addMenu(_("&Edit"))
         self.undo = add(menu, _("&Undo"), send(Session.undo), [Standard.Undo])
@@ -75,6 +75,13 @@ class Actions:
         again, anew = _("Start again from the same weights."), _("Start again from the next seed's weights.")
         self.restart = add(menu, _("Restart"), send(Session.restart), ["R"], again)
         self.new_weights = add(menu, _("New weights"), send(Session.new_weights), ["N"], anew)
+        menu.addSeparator()
+        help = _("Keep this run, to compare others with it.")
+        self.keep = add(menu, _("Keep this run"), send(comparing.keep), ["K"], help)
+        help = _("Train with every method from the same starting weights.")
+        self.race = add(menu, _("Race the methods"), send(comparing.race), ["M"], help)
+        help = _("Try settings over many random starts.")
+        self.sweep = add(menu, _("Sweep…"), lambda: dialogs["sweep"].bring_up(), ["Ctrl+Shift+R"], help)
         self.forget = add(menu, _("Clear the earlier curves"), send(Session.forget_earlier))
         menu.addSeparator()
         self.back = add(menu, _("Timeline: an epoch back"), send(_nudge, -1), [","])
@@ -91,6 +98,12 @@ class Actions:
         menu = bar.addMenu(_("&Help"))
         add(menu, _("Gestures and keys"), functools.partial(show_guide, window), [Standard.HelpContents])
         add(menu, _("About bpsim"), functools.partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
+
+    def close_file_menu(self) -> None:
+        """Once the others have added their entries."""
+        self.file_menu.addMenu(self.export_menu)
+        self.file_menu.addSeparator()
+        self.add(self.file_menu, _("&Quit"), self._window.close, ["Ctrl+Q"]).setMenuRole(QAction.MenuRole.QuitRole)
 
     def _sender(self, command: Callable[..., None], *arguments: Any, **keywords: Any) -> Callable[[], None]:
         return functools.partial(self._worker.send, command, *arguments, **keywords)
@@ -116,9 +129,12 @@ class Actions:
         help = _("Go on with {changes}.").format(changes=describe_all(way_on)) if way_on else _("Train or pause.")
         self.train.setToolTip(tip(f"{help} ({self.train.shortcut().toString()})"))
         enabled = {
-            self.train: can_go,
+            self.train: can_go or status.playing,
             self.epoch: can_go and snapshot.ready,
             self.sample: can_go and snapshot.ready,
+            self.keep: any(snapshot.position),
+            self.race: snapshot.ready,
+            self.sweep: snapshot.ready,
             self.undo: status.can_undo,
             self.redo: status.can_redo,
             self.forget: bool(snapshot.earlier),

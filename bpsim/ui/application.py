@@ -6,25 +6,24 @@ import itertools
 import signal
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from bpsim.figures.theme import Theme
-from bpsim.ui.style import apply_theme
+from bpsim.ui.appearance import Appearance
 from bpsim.ui.window import Window
 from bpsim.ui.worker import Worker
 
-THEME = Theme()
 
-
-def themed_application() -> QApplication:
+def qt_application() -> QApplication:
     application = QApplication.instance()
     if not isinstance(application, QApplication):
         application = QApplication(sys.argv[:1])
         application.setApplicationName("bpsim")
-    if not application.styleSheet():
-        apply_theme(application, THEME)
+        application.setDesktopFileName("bpsim")
     return application
 
 
@@ -48,21 +47,38 @@ def _collections(window: Window) -> Iterator[None]:
         yield
 
 
-def open_window(worker: Worker) -> Window:
-    themed_application()
-    window = Window(THEME, worker)
-    screen = window.screen().availableGeometry()
-    window.resize(min(1500, screen.width()), min(920, screen.height()))
-    if screen.width() < 1500 or screen.height() < 920:
-        window.setWindowState(Qt.WindowState.WindowMaximized)
-    window.show()
+def open_window(worker: Worker, appearance: Appearance, project: str | None = None) -> Window:
+    """`project` is the file that the session was started from."""
+    qt_application()
+    window = Window(worker, appearance)
+    if project:
+        window.documents.opened(project)
+    window.placement.open()
+    window.placement.fill_screen(appearance.projector)
     # Loading the engine holds the GIL, so it waits until the window has been painted.
     QTimer.singleShot(40, window, worker.start)
     return window
 
 
-def run(worker: Worker) -> int:
-    window = open_window(worker)
+class _FileOpener(QObject):
+    """macOS sends a double-clicked file as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, _watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.open_file(event.file())
+        return False
+
+
+def run(worker: Worker, project: str | None, **looks: Any) -> int:
+    """`looks` outrank the remembered `Appearance`, this time only."""
+    window = open_window(worker, replace(Appearance.remembered(), **looks), project)
+    window.documents.recover()
+    if sys.platform == "darwin":
+        qt_application().installEventFilter(_FileOpener(window))
     window.faults.catch_everything()
     share_the_interpreter(window)
     signal.signal(signal.SIGINT, lambda *_details: QTimer.singleShot(0, window.close))

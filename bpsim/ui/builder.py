@@ -18,7 +18,7 @@ from bpsim.lab.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.fields import Entry
 from bpsim.ui.style import icon
-from bpsim.ui.widgets import button, column, label, row, tip
+from bpsim.ui.widgets import button, column, label, px, row, tip
 from bpsim.ui.worker import Worker
 
 _COLUMN_WIDTH = 78
@@ -48,9 +48,9 @@ class ColumnHeader(QWidget):
         self.menu.aboutToShow.connect(self.fill_menu)
         self.picker.setMenu(self.menu)
         sizes = row(None, self.fewer, self.count, self.more, self.caption, None, spacing=0)
-        sizes.addStrut(22)
+        sizes.addStrut(px(22))
         column(sizes, row(None, self.picker, None, spacing=0), None, parent=self, spacing=1)
-        self.resize(_COLUMN_WIDTH + 22, builder.header)
+        self.resize(px(_COLUMN_WIDTH + 22), builder.header)
 
     def follow(self, experiment: Experiment) -> None:
         size, is_input = experiment.sizes[self._layer + 1], self._layer < 0
@@ -58,7 +58,7 @@ class ColumnHeader(QWidget):
         for control in (self.fewer, self.count, self.more):
             control.setVisible(is_hidden)
         self.count.show_text(str(size))
-        self.count.setFixedWidth(26 if size < 100 else 38)
+        self.count.setFixedWidth(px(26 if size < 100 else 38))
         self.caption.setVisible(not is_hidden)
         if is_input:
             self.caption.setText(ngettext("{count} input", "{count} inputs", size).format(count=size))
@@ -91,24 +91,22 @@ class ColumnHeader(QWidget):
 
 
 class Builder(Diagram):
-    header, footer = 48, 24
-
     def __init__(self, theme: Theme, focus: Focus, worker: Worker) -> None:
         super().__init__(theme, focus)
-        self.worker = worker
+        self.worker, self.header, self.footer = worker, px(46), px(23)
         self.headers: list[ColumnHeader] = []
         self.inserters: list[QPushButton] = []
         self.removers: list[QPushButton] = []
 
     def round_button(self, name: str, help: str, clicked: object) -> QPushButton:
         made = button("", help, "round", icon(name, self.theme.text), clicked)  # type: ignore[arg-type]
-        made.setFixedSize(21, 21)
-        made.setIconSize(QSize(13, 13))
+        made.setFixedSize(px(21), px(21))
+        made.setIconSize(QSize(px(13), px(13)))
         return made
 
     def rebuild(self, snapshot: Snapshot) -> None:
         sizes = snapshot.network.sizes
-        self.setMinimumSize(_COLUMN_WIDTH * len(sizes) + 20, 170)
+        self.setMinimumSize(px(_COLUMN_WIDTH * len(sizes) + 20), px(130))
         super().rebuild(snapshot)
         while len(self.headers) < len(sizes):
             self._add_controls(len(self.headers))
@@ -124,9 +122,14 @@ class Builder(Diagram):
                 header.move(xs[index] - header.width() // 2, 0)
                 remover.move(xs[index] - remover.width() // 2, bottom)
             if index < len(sizes) - 1:
-                inserter.setText(_("layer") if xs[1] - xs[0] > 105 else "")
-                inserter.resize(inserter.sizeHint().width() + 2 if inserter.text() else 21, 21)
+                inserter.setText(_("layer") if xs[1] - xs[0] > px(105) else "")
+                inserter.resize(inserter.sizeHint().width() + 2 if inserter.text() else px(21), px(21))
                 inserter.move((xs[index] + xs[index + 1] - inserter.width()) // 2, bottom)
+
+    def follow(self, experiment: Experiment) -> None:
+        """A size that was typed and then refused goes back."""
+        for header, size in zip(self.headers, experiment.sizes, strict=False):
+            header.count.show_text(str(size))
 
     def _add_controls(self, index: int) -> None:
         insert = functools.partial(self.worker.send, building.insert_layer, index)
@@ -138,5 +141,5 @@ class Builder(Diagram):
         self.removers.append(button("", _("Remove this layer."), "quiet", icon("close", self.theme.muted), remove))
         for made in (self.inserters[-1], self.removers[-1]):
             made.setParent(self)
-            made.setIconSize(QSize(12, 12))
-            made.resize(21, 21)
+            made.setIconSize(QSize(px(12), px(12)))
+            made.resize(px(21), px(21))

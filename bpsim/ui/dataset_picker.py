@@ -22,6 +22,7 @@ class DatasetPicker(QWidget):
     def __init__(self, theme: Theme, worker: Worker) -> None:
         super().__init__()
         self.buttons: dict[str, QToolButton] = {}
+        side, ratio = theme.px(_SIDE), max(2, self.devicePixelRatioF())
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(0)
@@ -32,12 +33,11 @@ class DatasetPicker(QWidget):
             button.setObjectName("thumbnail")
             button.setText(_(entry.label))
             button.setToolTip(tip(_(entry.help)))
-            button.setIcon(
-                QIcon(thumbnail(DataChoice(name, **options).load(), theme, _SIDE, max(2, self.devicePixelRatioF())))
-            )
-            button.setIconSize(QSize(_SIDE, _SIDE))
+            button.setIcon(QIcon(thumbnail(DataChoice(name, **options).load(), theme, side, ratio)))
+            button.setIconSize(QSize(side, side))
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            button.setFixedSize(55, 59)
+            button.setFixedSize(theme.px(275) // _COLUMNS, theme.px(59))
             button.clicked.connect(lambda _checked=False, name=name: worker.send(Session.load, dataset=name))
             grid.addWidget(button, *divmod(index, _COLUMNS))
 

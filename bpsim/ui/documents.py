@@ -20,7 +20,6 @@ from bpsim.ui.actions import Actions
 from bpsim.ui.autosave import Autosave, Copy
 from bpsim.ui.errands import Errands
 from bpsim.ui.recent_projects import RecentProjects
-from bpsim.ui.status_line import StatusLine
 from bpsim.ui.worker import Status, Worker
 
 Standard, Button = QKeySequence.StandardKey, QMessageBox.StandardButton
@@ -35,10 +34,10 @@ def _latest_moment(origin: object, session: Session) -> Moment | None:
 class Documents:
     """For the window's thread. A file name belongs to a piece of work, so it goes and comes back with that work."""
 
-    def __init__(self, window: QMainWindow, worker: Worker, actions: Actions, status_line: StatusLine) -> None:
-        self._window, self._worker, self._announce = window, worker, status_line.announce
+    def __init__(self, window: QMainWindow, worker: Worker, announce: Callable[..., None]) -> None:
+        self._window, self._worker, self._announce = window, worker, announce
         self.errands = Errands(window, worker)
-        self.autosave = Autosave(self.errands, status_line.announce)
+        self.autosave = Autosave(self.errands, announce)
         self._works: dict[object, Work] = {}
         self._origin = worker.status.origin
         self._title, self._saves = "", 0
@@ -46,15 +45,14 @@ class Documents:
         self._orphan: Copy | None = None
         self._given_up: Work | None = None  # the user has been asked about it, and it is about to be replaced
 
+    def add_actions(self, actions: Actions) -> None:
         menu = actions.file_menu
-        others = menu.actions()
         actions.add(menu, _("&Open…"), self.open, [Standard.Open])
         self.recent = RecentProjects(menu, self.open_path)
         menu.addMenu(self.recent)
         actions.add(menu, _("&Save"), self.save, [Standard.Save])
         actions.add(menu, _("Save &As…"), self.save_as, ["Ctrl+Shift+S"])  # Qt has no standard key for it on Windows
         menu.addSeparator()
-        menu.addActions(others)  # adding them again moves them to the end
 
     @property
     def work(self) -> Work:

@@ -8,21 +8,22 @@ from bpsim.figures.error_curve import decades, logarithm
 from bpsim.figures.focus import Focus
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
+from bpsim.figures.theme import LIGHT
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
-from bpsim.ui.application import THEME, themed_application
+from bpsim.ui.application import qt_application
 from bpsim.ui.widgets import column
 
 
 def _plot(values: np.ndarray, label: str, goal: float | None = None) -> Plot:
     curve = Curve.starting((values[0],)).extended(values[1:, None])
     epochs, shown = curve.outline(0, curve.epochs / 600)
-    plot = Plot(THEME, log_y=True, whole_x=True)
+    plot = Plot(LIGHT, log_y=True, whole_x=True)
     plot.name_axes(_("Epoch"), label)
     plot.show_range((0, max(1, curve.epochs)), decades([value for value in (*shown, goal) if value] or [1]))
-    plot.add_curve(THEME.pen(THEME.text, 2)).setData(epochs, logarithm(shown))
+    plot.add_curve(LIGHT.pen(LIGHT.text, 2)).setData(epochs, logarithm(shown))
     if goal:
-        plot.add_curve(THEME.pen(THEME.accent, 1.4, Qt.PenStyle.DashLine)).setData(
+        plot.add_curve(LIGHT.pen(LIGHT.accent, 1.4, Qt.PenStyle.DashLine)).setData(
             np.array(plot.x_range), logarithm([goal] * 2)
         )
     return plot
@@ -31,12 +32,12 @@ def _plot(values: np.ndarray, label: str, goal: float | None = None) -> Plot:
 def show_errors(errors: np.ndarray, label: str, goal: float | None, rates: np.ndarray | None) -> QWidget:
     """Waits until the window is closed, unless the caller has a Qt application of its own."""
     blocking = QApplication.instance() is None or QApplication.applicationName() == "bpsim"
-    application = themed_application() if blocking else None
-    window = QWidget(windowTitle=f"{label} – bpsim", styleSheet=f"background: {THEME.card}")
-    key = Key(THEME, Focus())
+    application = qt_application() if blocking else None
+    window = QWidget(windowTitle=f"{label} – bpsim", styleSheet=f"background: {LIGHT.card}")
+    key = Key(LIGHT, Focus())
     key.show_entries(
-        [Entry(THEME.pen(THEME.text, 2), label)]
-        + ([Entry(THEME.pen(THEME.accent, 1.4, Qt.PenStyle.DashLine), _("goal"))] if goal else [])
+        [Entry(LIGHT.pen(LIGHT.text, 2), label)]
+        + ([Entry(LIGHT.pen(LIGHT.accent, 1.4, Qt.PenStyle.DashLine), _("goal"))] if goal else [])
     )
     plots = [_plot(errors, label, goal)] + ([] if rates is None else [_plot(rates, "η")])
     column(key, *plots, parent=window, margins=(12, 12, 12, 12))

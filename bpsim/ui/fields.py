@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QListView, QSlider, QWidget
 
@@ -13,10 +13,11 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiment import SETTINGS, Experiment
 from bpsim.lab.session import Session
-from bpsim.ui.widgets import column, label, row, set_style_property, tip
+from bpsim.ui.widgets import column, label, px, row, set_style_property, tip
 from bpsim.ui.worker import Worker
 
 _CONTROL_WIDTH = 112
+_SHORT_LABELS = {"eta": "η"}
 _ETA_STEPS, _ETA_RANGE = 20, (-4, 1)  # steps to a decade, and powers of ten
 
 
@@ -56,9 +57,18 @@ class Entry(QLineEdit):
         self.setModified(False)
         set_style_property(self, "invalid", False)
 
+    def event(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.key() == Qt.Key.Key_Escape
+        ):
+            self._revert()  # in a combo box, the key itself never gets here
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._revert()
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.property("invalid"):
             self.clearFocus()  # so that Space trains again
@@ -109,17 +119,21 @@ class Field(QWidget):
 
     control: Any
 
-    def __init__(self, name: str, worker: Worker) -> None:
+    def __init__(self, name: str, worker: Worker, in_a_row: bool) -> None:
         super().__init__()
-        self.name, self.setting, self.worker = name, SETTINGS[name], worker
+        self.name, self.setting, self.worker, self.in_a_row = name, SETTINGS[name], worker, in_a_row
         self.experiment = worker.status.snapshot.experiment
         self.setToolTip(tip(_(self.setting.help)))
         self.caption = label(_(self.setting.label))
 
     def arrange(self, *below: QWidget, width: int = _CONTROL_WIDTH) -> None:
         self.control.setAccessibleName(_(self.setting.label))
-        self.control.setFixedWidth(width)
-        column(row(self.caption, None, self.control, spacing=0), *below, parent=self, spacing=2)
+        self.control.setFixedWidth(px(50 if self.in_a_row else width))
+        if self.in_a_row:
+            self.caption.setText(_SHORT_LABELS.get(self.name, self.caption.text()))
+            row(self.caption, self.control, *below, parent=self)
+        else:
+            column(row(self.caption, None, self.control, spacing=0), *below, parent=self, spacing=2)
 
     def choose(self, value: Any, gesture: str | None = None) -> None:
         self.worker.send(Session.change, gesture, **{self.name: value})
@@ -134,8 +148,8 @@ class Field(QWidget):
 
 
 class NumberField(Field):
-    def __init__(self, name: str, worker: Worker) -> None:
-        super().__init__(name, worker)
+    def __init__(self, name: str, worker: Worker, in_a_row: bool) -> None:
+        super().__init__(name, worker, in_a_row)
         self.control = self.entry = Entry(self._accept, worker.problems.put)
         self.arrange(*self.extras())
 
@@ -168,6 +182,7 @@ class BatchField(NumberField):
 class EtaField(NumberField):
     def extras(self) -> list[QWidget]:
         self.slider = Slider(_ETA_RANGE[0] * _ETA_STEPS, _ETA_RANGE[1] * _ETA_STEPS, _(self.setting.label))
+        self.slider.setMinimumWidth(px(90))
         self.slider.setPageStep(_ETA_STEPS // 4)
         self.slider.valueChanged.connect(self._slide)
         return [self.slider]
@@ -185,11 +200,11 @@ class EtaField(NumberField):
 class ChoiceField(Field):
     """Choices that cannot work are greyed out, with the reason as their tooltip."""
 
-    def __init__(self, name: str, worker: Worker) -> None:
-        super().__init__(name, worker)
+    def __init__(self, name: str, worker: Worker, in_a_row: bool) -> None:
+        super().__init__(name, worker, in_a_row)
         self.control = Choice(self.mark_refused)
         for value, text in self.setting.choices.items():
-            toolbox = METHODS[value].toolbox_name if name == "method" else ""
+            toolbox = METHODS[value].toolbox_name if name == "method" and not in_a_row else ""
             self.control.addItem(_(text) + (f" ({toolbox})" if toolbox else ""), value)
         self.control.activated.connect(lambda index: self.choose(self.control.itemData(index)))
         if name == "method":
@@ -210,8 +225,8 @@ class ChoiceField(Field):
 
 
 class SwitchField(Field):
-    def __init__(self, name: str, worker: Worker) -> None:
-        super().__init__(name, worker)
+    def __init__(self, name: str, worker: Worker, in_a_row: bool) -> None:
+        super().__init__(name, worker, in_a_row)
         self.control = QCheckBox()
         self.control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.control.clicked.connect(self.choose)
@@ -221,9 +236,8 @@ class SwitchField(Field):
         self.control.setChecked(value)
 
 
-def make_field(name: str, worker: Worker) -> Field:
+def make_field(name: str, worker: Worker, in_a_row: bool = False) -> Field:
     setting = SETTINGS[name]
     special: dict[str, type[Field]] = {"eta": EtaField, "batch_size": BatchField}
-    return special.get(name, ChoiceField if setting.choices else SwitchField if setting.kind is bool else NumberField)(
-        name, worker
-    )
+    usual = ChoiceField if setting.choices else SwitchField if setting.kind is bool else NumberField
+    return special.get(name, usual)(name, worker, in_a_row)

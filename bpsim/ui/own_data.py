@@ -1,6 +1,6 @@
 """The ways in for the user's own data, and the strip that says what was made of it.
 
-The readers and the dialogs are imported when they are first wanted, to keep them out of the launch.
+The readers are imported when they are first wanted, to keep them out of the launch.
 """
 
 import functools
@@ -17,6 +17,7 @@ from bpsim.lab.session import Session
 from bpsim.lab.summary import describe_roles, describe_rows
 from bpsim.ui.actions import Actions
 from bpsim.ui.brushes import Brushes
+from bpsim.ui.dialogs import Dialogs
 from bpsim.ui.style import icon
 from bpsim.ui.task import Task
 from bpsim.ui.widgets import Readout, button, label, row, tip
@@ -27,12 +28,14 @@ if TYPE_CHECKING:
 
 
 class OwnData(QFrame):
-    def __init__(self, window: QWidget, theme: Theme, worker: Worker, actions: Actions, brushes: Brushes) -> None:
+    def __init__(
+        self, window: QWidget, theme: Theme, worker: Worker, actions: Actions, brushes: Brushes, dialogs: Dialogs
+    ) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._window, self._theme, self._worker, self._brushes = window, theme, worker, brushes
+        self._window, self._worker, self._brushes, self._dialogs = window, worker, brushes, dialogs
         self.title, self.summary, self.task = label(role="strong"), Readout("note"), Task()
-        self.task.setFixedWidth(240)
+        self.task.setFixedWidth(theme.px(240))
         self.task.when_cancelled = self._describe
         self.review = button(
             _("Check the columns…"), _("See how the data was read, and change it."), "chip", clicked=self.show_preview
@@ -40,7 +43,6 @@ class OwnData(QFrame):
         close = button("", _("Hide this line."), "quiet", icon("close", theme.muted), self.hide)
         row(self.title, self.summary, self.task, self.review, close, parent=self, spacing=10, margins=(12, 5, 6, 5))
         self.hide()
-        self.dialogs: dict[str, Any] = {}
         self._import: Import | None = None
         self._table: Any = None
 
@@ -49,32 +51,15 @@ class OwnData(QFrame):
         add(menu, _("Paste from a spreadsheet"), self.paste, ["Ctrl+Shift+V"])
         menu.addSeparator()
         add(menu, _("Type or edit a table…"), self.edit_table, ["Ctrl+T"])
-        add(menu, _("From a formula…"), lambda: self.dialog("formula").bring_up())
+        add(menu, _("From a formula…"), lambda: self._dialogs["formula"].bring_up())
         add(menu, _("Paint on an empty plane"), self.paint_afresh)
-        actions.file_menu.insertAction(actions.quit, chosen)
+        actions.file_menu.addAction(chosen)
         self.predict_action = add(
-            actions.file_menu, _("Predict new rows…"), lambda: self.dialog("predict").begin(), ["Ctrl+P"]
+            actions.file_menu, _("Predict new rows…"), lambda: dialogs["predict"].begin(), ["Ctrl+P"]
         )
-        actions.file_menu.insertAction(actions.quit, self.predict_action)
-        actions.file_menu.insertSeparator(actions.quit)
 
-    def dialog(self, name: str) -> Any:
-        if name not in self.dialogs:
-            from bpsim.ui.formula_dialog import FormulaDialog
-            from bpsim.ui.import_preview import ImportPreview
-            from bpsim.ui.predict_dialog import PredictDialog
-            from bpsim.ui.table_editor import TableEditor
-
-            kinds: dict[str, Any] = {
-                "formula": FormulaDialog,
-                "predict": PredictDialog,
-                "table": TableEditor,
-                "preview": ImportPreview,
-            }
-            self.dialogs[name] = kinds[name](
-                self._window, self._theme, self._use if name == "preview" else self._worker
-            )
-        return self.dialogs[name]
+    def take_after(self, other: "OwnData") -> None:
+        self._import = other._import
 
     def ask_for_file(self) -> None:
         from bpsim.ui.sources import ask_for_file
@@ -109,26 +94,26 @@ class OwnData(QFrame):
     def _arrived(self, state: "Import") -> None:
         """Good data is used at once. The preview opens by itself only when something needs settling."""
         if state.table:
-            self._use(state)
+            self.use(state)
             return
         self._describe()
-        self.dialog("preview").show_import(state)
-        self.dialog("preview").bring_up()
+        self._dialogs["preview"].show_import(state)
+        self._dialogs["preview"].bring_up()
 
-    def _use(self, state: "Import") -> None:
+    def use(self, state: "Import") -> None:
         self._import = state
         self._worker.send(Session.load, table=state.table)
 
     def show_preview(self) -> None:
         if self._import and self._import.table is self._table:
-            self.dialog("preview").show_import(self._import)
-            self.dialog("preview").bring_up()
+            self._dialogs["preview"].show_import(self._import)
+            self._dialogs["preview"].bring_up()
         else:
             self.edit_table()
 
     def edit_table(self) -> None:
         try:
-            self.dialog("table").edit(painting.table_of(self._worker.status.snapshot.experiment))
+            self._dialogs["table"].edit(painting.table_of(self._worker.status.snapshot.experiment))
         except InputError as error:
             self._worker.problems.put(error)
 
@@ -161,8 +146,3 @@ class OwnData(QFrame):
             self.summary.setToolTip(tip(text))
             self.review.setText(_("Check the columns…") if imported else _("Edit the table…"))
             self.review.show()
-
-    def finish(self) -> None:
-        for holder in (self, *self.dialogs.values()):
-            if hasattr(holder, "task"):
-                holder.task.finish()

@@ -13,12 +13,13 @@ from bpsim.figures.theme import Theme
 from bpsim.figures.weights import FULL_WEIGHT
 from bpsim.i18n import _, ngettext
 from bpsim.lab.snapshot import Snapshot
+from bpsim.ui.actions import Actions
 from bpsim.ui.brushes import Brushes
 from bpsim.ui.builder import Builder
 from bpsim.ui.frames import Frames
 from bpsim.ui.style import icon
 from bpsim.ui.tabs import Tabs
-from bpsim.ui.widgets import Card, Readout, button, heading, scrolling
+from bpsim.ui.widgets import Card, Readout, button, button_for, heading, row, scrolling
 from bpsim.ui.worker import Worker
 
 _GUTTER = 8
@@ -34,7 +35,7 @@ def _split(splitter: QSplitter, parts: dict[object, int]) -> QSplitter:
 
 
 class Panels(QSplitter):
-    def __init__(self, theme: Theme, focus: Focus, worker: Worker) -> None:
+    def __init__(self, theme: Theme, focus: Focus, worker: Worker, actions: Actions) -> None:
         super().__init__(Qt.Orientation.Vertical)
         self.frames = Frames(focus)
         self.builder, self.result, self.error_curve = (
@@ -52,10 +53,20 @@ class Panels(QSplitter):
         scale.show_entries([Entry(Scale(_("weight") + f"  −{FULL_WEIGHT:g}"), f"+{FULL_WEIGHT:g}")])
         scale.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         scale.setFixedWidth(scale.natural_width())
+        self._scale = scale
+        self.chips = {
+            "keep": button_for(actions.keep, _("Keep"), "chip"),
+            "race": button_for(actions.race, _("Race"), "chip"),
+            "sweep": button_for(actions.sweep, role="chip"),
+        }
+        for action in (actions.keep, actions.race):
+            action.triggered.connect(lambda: self.tabs.show("compare"))
+        for figure, title in ((self.builder, _("Network")), (self.result, _("Result")), (self.error_curve, _("Error"))):
+            figure.setAccessibleName(title)
         self.cards = {
             "network": Card([heading(_("Network")), self.shape, scale], scrolling(self.builder)),
             "result": Card([heading(_("Result")), self.score, self.brushes], self.result),
-            "error": Card([heading(_("Error")), None], self.error_curve),
+            "error": Card([heading(_("Error")), None, row(*self.chips.values(), spacing=3)], self.error_curve),
             "tabs": Card([self.tabs.bar, None], self.tabs.pages),
         }
         for name, card in self.cards.items():
@@ -66,7 +77,7 @@ class Panels(QSplitter):
                 )
             )
         network, result, error, tabs = self.cards.values()
-        self._rows = [_split(QSplitter(), {network: 52, result: 48}), _split(QSplitter(), {error: 38, tabs: 62})]
+        self._rows = [_split(QSplitter(), {network: 50, result: 50}), _split(QSplitter(), {error: 38, tabs: 62})]
         _split(self, dict(zip(self._rows, (54, 46), strict=True)))
         self.enlarged: str | None = None
         self.tabs.bar.currentChanged.connect(lambda: self.enlarged and self._show_cards())
@@ -75,6 +86,18 @@ class Panels(QSplitter):
         """Shows one panel alone, or all again."""
         self.enlarged = None if name == self.enlarged else name
         self._show_cards()
+
+    def show_tab(self, name: str) -> None:
+        self.tabs.show(name)
+        if self.enlarged not in (None, "tabs"):
+            self.enlarge("tabs")
+
+    def take_after(self, other: "Panels") -> None:
+        """Shows what `other` showed."""
+        self.tabs.show(other.tabs.name)
+        self.enlarge(other.enlarged)
+        for own, old in zip((self, *self._rows), (other, *other._rows), strict=True):
+            own.setSizes([10 * size for size in old.sizes()]) if all(old.sizes()) else None
 
     def _show_cards(self) -> None:
         shown = set(self.cards) if self.enlarged is None else {self.enlarged}
@@ -90,6 +113,7 @@ class Panels(QSplitter):
         self.frames.draw(snapshot)
         if self.result.snapshot is snapshot or not self.result.isVisible():
             self.score.setText(score_line(snapshot))
+        self._scale.setVisible(self.cards["network"].width() > 36 * self.builder.theme.font_size)
         count = snapshot.network.weight_count
         weights = ngettext("{count:,} weight", "{count:,} weights", count).format(count=count)
         self.shape.setText(f"{'-'.join(map(str, snapshot.network.sizes))} · {weights}")

@@ -44,9 +44,7 @@ class PredictDialog(Dialog):
         super().__init__(parent, _("Predict new rows"))
         self._worker, self.model, self.task = worker, PredictedRows(theme), Task()
         self.view = sheet_view(self.model)
-        self.view.clicked.connect(
-            lambda index: (why := self.model.found.problems.get(index.row())) and self.complain(why)
-        )
+        self.view.clicked.connect(lambda index: self._explain(index.row()))
         self.copy_button = button(_("Copy"), _("For pasting into a spreadsheet."), clicked=self.copy)
         self.save_button = button(_("Save as CSV…"), role="train", clicked=self._ask_where)
         tools = row(
@@ -69,6 +67,10 @@ class PredictDialog(Dialog):
         self.copy_button.setEnabled(False)
         self.save_button.setEnabled(False)
         self.say(text, bad)
+
+    def _explain(self, row: int) -> None:
+        if why := self.model.found.problems.get(row):
+            self.complain(why)
 
     def paste(self) -> None:
         self.predict(clipboard_source())

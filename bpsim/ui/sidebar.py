@@ -1,6 +1,6 @@
 """The settings, with all but the most used folded away."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
 from bpsim.figures.theme import Theme
@@ -33,7 +33,7 @@ class Sidebar(QScrollArea):
     def __init__(self, theme: Theme, worker: Worker, own_data_menu: QMenu) -> None:
         super().__init__(widgetResizable=True)
         self.setObjectName("sidebar")
-        self.setFixedWidth(302)
+        self.setFixedWidth(theme.px(275) + 27)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.fields: dict[str, Field] = {}
@@ -62,7 +62,7 @@ class Sidebar(QScrollArea):
         own = button(_("Your own"), _("Import, type or paint your own data, or drop a file on the window."), "picker")
         own.setMenu(own_data_menu)
         content = QWidget()
-        content.setFixedWidth(291)
+        content.setFixedWidth(theme.px(275) + 16)
         column(
             row(heading(_("Data")), None, own), self.picker,
             row(self.data_options.toggle, None, self.new_rows), self.data_options,
@@ -72,6 +72,15 @@ class Sidebar(QScrollArea):
             parent=content, spacing=5, margins=(13, 9, 3, 8),
         )  # fmt: skip
         self.setWidget(content)
+
+    def reveal(self, name: str) -> QWidget | None:
+        """A setting's control, unfolded and scrolled to."""
+        if field := self.fields.get(name):
+            for fold in (self.data_options, self.more):
+                if fold.isAncestorOf(field):
+                    fold.toggle.setChecked(True)
+            QTimer.singleShot(0, field, lambda: self.ensureWidgetVisible(field))  # once it has been laid out
+        return self.picker if name == "dataset" else field
 
     def follow(self, experiment: Experiment) -> None:
         self.picker.follow(experiment.data.dataset)

@@ -26,7 +26,7 @@ def clipboard_source() -> Source:
 
 
 def ask_for_file(parent: QWidget, chosen: Callable[[str], None]) -> None:
-    filters = f"{_('Data')} ({' '.join(FILE_PATTERNS)});;{_('All files')} (*)"
+    filters = _("Data") + f" ({' '.join(FILE_PATTERNS)});;" + _("All files") + " (*)"
     dialog = QFileDialog(parent, _("Choose a data file"), "", filters, fileMode=QFileDialog.FileMode.ExistingFile)
     dialog.fileSelected.connect(chosen)
     dialog.finished.connect(dialog.deleteLater)

@@ -6,19 +6,20 @@ from PySide6.QtWidgets import QFrame
 
 from bpsim.i18n import _
 from bpsim.lab.differences import describe_all
-from bpsim.ui.widgets import Readout, row, set_style_property, tip
+from bpsim.ui.engine_loader import EngineLoader
+from bpsim.ui.widgets import Readout, px, row, set_style_property, tip
 from bpsim.ui.worker import Status
 
 _NOTICE_SECONDS = 7.0
 
 
 class StatusLine(QFrame):
-    def __init__(self, compiling: bool) -> None:
+    def __init__(self, loader: EngineLoader) -> None:
         super().__init__()
         self.setObjectName("status")
-        self._compiling = compiling
+        self._compiling = loader.compiling
         self.message, self.notice = Readout(), Readout()
-        self.seed = Readout("note", 130, right=True)
+        self.seed = Readout("note", px(120), right=True)
         self.notice.hide()
         self._notice_ends = 0.0
         row(self.notice, self.message, self.seed, parent=self, spacing=16, margins=(14, 6, 14, 6)).setStretch(0, 4)
@@ -48,6 +49,8 @@ class StatusLine(QFrame):
         snapshot = status.snapshot
         if not snapshot.ready:
             return _("Compiling the engine, the first time only…") if self._compiling else _("Loading the engine…")
+        if status.racing:
+            return _("Racing every method from the same starting weights. Pause ends the race.")
         if snapshot.future:
             text = _("Looking back at epoch {epoch:,} of {last:,}. Training from here starts a new branch.")
             return text.format(epoch=snapshot.position.epoch, last=snapshot.future.curve.epochs)

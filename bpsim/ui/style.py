@@ -1,18 +1,16 @@
-"""Dresses the application in a theme."""
+"""Dresses the application in a theme and a language."""
 
 import functools
-import sys
 from pathlib import Path
 from string import Template
 
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+from PySide6.QtCore import QLibraryInfo, QTranslator
+from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
-from bpsim.figures.theme import Theme
+from bpsim.figures.theme import Theme, rgb
+from bpsim.i18n import use_language
 from bpsim.paths import cache_folder, resource
-
-# Without a desktop to name its font, Linux falls back on DejaVu Sans, which is a tenth wider than these.
-_LINUX_FONTS = ("Inter", "Noto Sans", "Cantarell", "Ubuntu", "Liberation Sans")
 
 
 @functools.cache
@@ -31,28 +29,54 @@ def icon(name: str, colour: str) -> QIcon:
     return QIcon(str(_icon_file(name, colour)))
 
 
-def apply_theme(application: QApplication, theme: Theme) -> None:
-    application.setStyle("Fusion")
-    application.setWindowIcon(QIcon(str(resource("icons", "bpsim.svg"))))
-    font = QFont(theme.font())
-    if sys.platform == "linux" and font.defaultFamily().startswith(("DejaVu", "Sans")):
-        font.setFamilies([family for family in _LINUX_FONTS if QFontDatabase.hasFamily(family)] or font.families())
-    application.setFont(font)
-    palette = QPalette(QColor(theme.window), QColor(theme.card))
-    palette.setColor(QPalette.ColorRole.Highlight, QColor(theme.positive))
-    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(theme.faint))
-    application.setPalette(palette)
+@functools.cache
+def _qt_translator() -> QTranslator:
+    return QTranslator(QApplication.instance())
 
+
+def _speak(language: str) -> None:
+    """Qt's own catalogue has the words of the standard buttons and the file dialogs."""
+    use_language(language)
+    translator, folder = _qt_translator(), QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+    QApplication.removeTranslator(translator)
+    if language == "zh" and translator.load("qtbase_zh_CN", folder):
+        QApplication.installTranslator(translator)
+
+
+def dress_application(theme: Theme, language: str) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+        application.setWindowIcon(QIcon(str(resource("icons", "bpsim.svg"))))
+    _speak(language)
+    if (sheet := _style_sheet(theme)) != application.styleSheet():
+        application.setFont(theme.font())
+        application.setPalette(_palette(theme))
+        application.setStyleSheet(sheet)
+
+
+def _palette(theme: Theme) -> QPalette:
+    palette, roles = QPalette(QColor(theme.window), QColor(theme.card)), QPalette.ColorRole
+    colours = {roles.Highlight: theme.positive, roles.PlaceholderText: theme.faint, roles.Base: theme.card}
+    for role, colour in (colours | {roles.HighlightedText: theme.card}).items():
+        palette.setColor(role, QColor(colour))
+    return palette
+
+
+def _style_sheet(theme: Theme) -> str:
     sizes = {
-        name: theme.font_size + change for name, change in {"tiny": -3, "small": -2, "medium": 1, "large": 5}.items()
+        name: theme.font_size + change
+        for name, change in {"tiny": -3, "small": -2, "compact": -1, "medium": 1, "large": 5}.items()
     }
     colours = {
         "accent_hover": QColor(theme.accent).darker(115).name(),
-        "stripe": QColor(theme.window).lighter(102).name(),
+        "stripe": QColor(*((rgb(theme.window) + rgb(theme.card)) // 2).astype(int).tolist()).name(),
     }
     icons = {
         f"{name}_{colour}": _icon_file(name, getattr(theme, colour)).as_posix()
         for name, colour in (("down", "muted"), ("check", "card"), ("check", "text"))
     }
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
-    application.setStyleSheet(sheet.substitute(vars(theme) | sizes | colours | icons))
+    sizes |= {"mark": theme.px(15), "round": theme.px(21) // 2, "pill": theme.px(9), "arrow_room": theme.px(15) + 4}
+    return sheet.substitute(vars(theme) | sizes | colours | icons)

@@ -1,6 +1,7 @@
 """A small spreadsheet for typing data, such as a truth table."""
 
 import csv
+import functools
 import io
 import itertools
 from dataclasses import replace
@@ -113,7 +114,7 @@ class TableEditor(Dialog):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for name, text in ROLES.items():
-            action = menu.addAction(_(text), lambda name=name: self._set_role(index, name))
+            action = menu.addAction(_(text), functools.partial(self._set_role, index, name))
             action.setCheckable(True)
             action.setChecked(name == self.model.roles[index])
         menu.addSeparator()
@@ -125,8 +126,9 @@ class TableEditor(Dialog):
         self.model.refresh()
 
     def _remove_column(self, index: int) -> None:
-        for cells in (*self.model.cells, self.model.roles, self.model.kinds):
+        for cells in self.model.cells:
             del cells[index]
+        del self.model.roles[index], self.model.kinds[index]
         self.model.refresh()
 
     def add_column(self, role: str) -> None:

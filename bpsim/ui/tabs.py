@@ -16,6 +16,7 @@ from bpsim.figures.sample_errors import SampleErrors
 from bpsim.figures.theme import Theme
 from bpsim.figures.weight_history import WeightHistory
 from bpsim.i18n import N_, _
+from bpsim.ui.compare_table import CompareTable
 from bpsim.ui.frames import Frames
 from bpsim.ui.samples_table import SamplesTable
 from bpsim.ui.step_view import StepView
@@ -40,7 +41,8 @@ TABS = {
     "history": Tab(WeightHistory, N_("History"), N_("The weights over time, and the size of each layer's gradient.")),
     "surface": Tab(ErrorSurface, N_("Surface"), N_("The error over two weights, with the path that they took."), True),
     "samples": Tab(SamplesTable, N_("Samples"), N_("Inputs, targets and outputs in their original units.")),
-    "sample-error": Tab(SampleErrors, N_("Per sample"), N_("Each training sample's squared error.")),
+    "sample-error": Tab(SampleErrors, N_("Errors"), N_("Each training sample's squared error.")),
+    "compare": Tab(CompareTable, N_("Compare"), N_("The kept runs, with the settings that differ.")),
 }
 
 _URGENCY = 0.3
@@ -51,6 +53,7 @@ class Tabs:
         self._theme, self._focus, self._frames = theme, focus, frames
         self.bar, self.pages = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.bar.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.bar.setAccessibleName(_("Views"))
         self.figures: dict[str, Figure] = {}
         self._holders: dict[str, QWidget] = {}
         for index, tab in enumerate(TABS.values()):
@@ -59,12 +62,18 @@ class Tabs:
         self.bar.currentChanged.connect(lambda index: self.show(list(TABS)[index]))
 
     @property
+    def name(self) -> str:
+        return list(TABS)[self.bar.currentIndex()]
+
+    @property
     def current(self) -> Tab:
-        return list(TABS.values())[self.bar.currentIndex()]
+        return TABS[self.name]
 
     def show(self, name: str) -> None:
         if name not in self.figures:
             figure = self.figures[name] = TABS[name].make(self._theme, self._focus)
+            figure.setAccessibleName(_(TABS[name].label))
+            figure.setAccessibleDescription(_(TABS[name].help))
             self._holders[name] = scrolling(figure)
             self.pages.addWidget(self._holders[name])
             self._frames.add(figure, _URGENCY)

@@ -59,6 +59,8 @@ class Touching:
     def __init__(self, window: QWidget, focus: Focus, worker: Worker, actions: Actions, status: StatusLine) -> None:
         self._window, self._focus, self._worker, self._status = window, focus, worker, status
         self.not_a_matrix: Callable[[], None] = self.paste
+        self.nothing_selected: Callable[[], None] = lambda: None
+        focus.command_asked.connect(lambda command: worker.send(command))
         focus.seek_asked.connect(lambda epoch: worker.send(Session.seek, epoch))
         focus.step_asked.connect(lambda samples: worker.send(Session.move_by_sample, samples))
         focus.weights_asked.connect(lambda edits: worker.send(Session.edit, edits, gesture=frozenset(edits)))
@@ -70,11 +72,17 @@ class Touching:
         add(menu, _("Paste"), self._paste_anything, [QKeySequence.StandardKey.Paste])
         menu.addSeparator()
         add(menu, _("Type inputs to try…"), self.type_inputs, ["I"])
-        add(menu, _("Select nothing"), lambda: focus.set(pinned=None, weight=None, probe=None), ["Esc"])
+        add(menu, _("Select nothing"), self._let_go, ["Esc"])
 
     @property
     def _snapshot(self) -> Snapshot:
         return self._worker.status.snapshot
+
+    def _let_go(self) -> None:
+        focus = self._focus
+        if not (focus.pinned or focus.weight or focus.probe):
+            self.nothing_selected()
+        focus.set(pinned=None, weight=None, probe=None)
 
     def _selection(self) -> Weight | None:
         neuron = self._focus.pinned

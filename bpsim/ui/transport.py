@@ -2,8 +2,8 @@
 
 import math
 
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QPushButton
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from bpsim.figures.notation import significant
 from bpsim.figures.theme import Theme
@@ -13,7 +13,7 @@ from bpsim.lab.session import Session
 from bpsim.ui.actions import Actions
 from bpsim.ui.fields import Slider
 from bpsim.ui.style import icon
-from bpsim.ui.widgets import Readout, button, column, row, tip
+from bpsim.ui.widgets import Readout, button, button_for, column, row, tip
 from bpsim.ui.worker import Status, Worker
 
 _STEPS_PER_DECADE, _FLAT_OUT_STEP = 12, 76
@@ -26,53 +26,49 @@ def describe_speed(rate: float, rows: int) -> str:
 
 
 class Transport(QFrame):
-    def __init__(self, theme: Theme, actions: Actions, worker: Worker) -> None:
+    def __init__(self, theme: Theme, actions: Actions, worker: Worker, projector: QAction) -> None:
+        """In projector mode, `pace` is left for the row below."""
         super().__init__()
         self.setObjectName("transport")
         self._theme, self._worker, self._playing = theme, worker, False
-        lessons = button(" " + _("Lessons"), _("The course's experiments."), "lessons", icon("book", theme.text))
+        lessons = button(" " + _("Lessons"), _("Guided experiments."), "lessons", icon("book", theme.text))
         lessons.setMenu(actions.lessons_menu)
-        self.restart, self.new_weights = (
-            self._button(actions.restart, "restart"),
-            self._button(actions.new_weights, "dice"),
-        )
-        self.epoch_step, self.sample_step = self._button(actions.epoch), self._button(actions.sample)
-        self.train = self._button(actions.train, "play", "train")
-        self.train.setFixedWidth(9 * theme.font_size)
+        self.restart = button_for(actions.restart, icon=icon("restart", theme.text))
+        self.new_weights = button_for(actions.new_weights, icon=icon("dice", theme.text))
+        self.epoch_step, self.sample_step = button_for(actions.epoch), button_for(actions.sample)
+        self.train = button_for(actions.train, role="train", icon=icon("play", theme.card))
+        self.train.setFixedWidth(round(8.6 * theme.font_size))
+        self.projector = button_for(projector, "", "quiet", icon("projector", theme.muted))
+        self._shortened = {self.restart: actions.restart, self.new_weights: actions.new_weights}
 
         self.speed, self.speed_text = Slider(0, _FLAT_OUT_STEP, _("Speed")), Readout("caption")
         self.speed.setToolTip(tip(_("From one sample a second to flat out. The result is the same at any speed.")))
-        self.speed.setMinimumWidth(120)
-        self.speed.setMaximumWidth(240)
+        self.speed.setMinimumWidth(theme.px(100 if projector.isChecked() else 130))
         self.speed.valueChanged.connect(self._slide)
         self.auto = button(_("Auto"), _("Pace each run to take about 14 seconds."), "chip", clicked=self._toggle_auto)
         self.auto.setCheckable(True)
 
-        width = round(8.6 * theme.font_size)
-        self.epoch_caption, self.error_caption = Readout("caption", width), Readout("caption", width - 20)
-        self.epoch, self.error = Readout("counter", width), Readout("counter", width - 20)
+        self.pace = QWidget(maximumWidth=theme.px(280))
+        row(column(self.speed_text, self.speed, spacing=1), self.auto, parent=self.pace)
+
+        wide, narrow = theme.px(100), theme.px(88)
+        self.epoch_caption, self.error_caption = Readout("caption", wide), Readout("caption", narrow)
+        self.epoch, self.error = Readout("counter", wide), Readout("counter", narrow)
         layout = row(
-            lessons, None, self.restart, self.new_weights, 6, self.train, 6, self.epoch_step, self.sample_step, None,
-            column(self.speed_text, self.speed, spacing=1), self.auto, None,
+            lessons, None, self.restart, self.new_weights, self.train, self.epoch_step, self.sample_step, None,
+            *([] if projector.isChecked() else [self.pace, None]),
             column(self.epoch_caption, self.epoch, spacing=0), column(self.error_caption, self.error, spacing=0),
-            parent=self, margins=(13, 4, 8, 7),
+            self.projector, parent=self, margins=(13, 4, 8, 5),
         )  # fmt: skip
-        layout.setStretch(10, 1)
+        layout.setStretchFactor(self.pace, 2)
+        self._roomy_width = 0
+        self.setMinimumWidth(theme.px(600))  # or the window could never get narrow enough to drop the words
 
-    def _button(self, action: QAction, icon_name: str = "", role: str = "") -> QPushButton:
-        made = button(role=role, clicked=action.trigger)
-        if icon_name:
-            made.setIcon(icon(icon_name, self._theme.card if role else self._theme.text))
-
-        def follow() -> None:
-            made.setText((" " if icon_name else "") + action.text())
-            made.setAccessibleName(action.text())
-            made.setToolTip(action.toolTip())
-            made.setEnabled(action.isEnabled())
-
-        action.changed.connect(follow)
-        follow()
-        return made
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        self._roomy_width = self._roomy_width or self.minimumSizeHint().width()
+        for made, action in self._shortened.items():
+            made.setProperty("wordless", self.width() < self._roomy_width)
+            action.changed.emit()
 
     def _slide(self, step: int) -> None:
         self._worker.send(
@@ -93,7 +89,7 @@ class Transport(QFrame):
         rate = status.speed
         self.auto.setChecked(status.chosen_speed is None)
         if rate is None:
-            pace = _("to suit the run")
+            pace = _("automatic")
             self.speed.follow(self.speed.value() or 2 * _STEPS_PER_DECADE)
         else:
             pace = (
@@ -110,6 +106,6 @@ class Transport(QFrame):
         self.epoch_caption.setText(
             within if (sample and status.speed != FLAT_OUT) or (sample and not status.playing) else _("Epoch")
         )
-        self.epoch.setText(f"{epoch:,}" if epoch < 10**8 else f"{epoch / 1e6:,.0f} M")
+        self.epoch.setText(f"{epoch:,}" if epoch < 10**7 else f"{epoch / 1e6:,.1f} M")
         self.error_caption.setText(snapshot.experiment.training.error_label)
         self.error.setText(significant(snapshot.errors[0]) if snapshot.ready else "–")

@@ -5,10 +5,27 @@ from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QHBoxLayout, QLabel, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from bpsim.figures.theme import USUAL_FONT_SIZE
 
 Part = QWidget | QBoxLayout | int | None
+
+
+def px(usual: float) -> int:
+    """A length that grows with the application's type."""
+    return round(usual * QApplication.font().pixelSize() / USUAL_FONT_SIZE)
 
 
 def row(*parts: Part, parent: QWidget | None = None, spacing: int = 6, margins: tuple[int, ...] = (0, 0, 0, 0)) -> Any:
@@ -65,8 +82,25 @@ def button(
     made.setAccessibleName(text or help)
     if icon:
         made.setIcon(icon)
+    made.setIconSize(QSize(px(16), px(16)))
     if clicked:
         made.clicked.connect(lambda: clicked())
+    return made
+
+
+def button_for(action: QAction, text: str | None = None, role: str = "", icon: QIcon | None = None) -> QPushButton:
+    """It follows the action. Without a `text` of its own, it has the action's."""
+    made = button(role=role, icon=icon, clicked=action.trigger)
+
+    def follow() -> None:
+        words = "" if made.property("wordless") else action.text() if text is None else text
+        made.setText(" " + words if icon and words else words)
+        made.setAccessibleName(action.text())
+        made.setToolTip(action.toolTip())
+        made.setEnabled(action.isEnabled())
+
+    action.changed.connect(follow)
+    follow()
     return made
 
 
@@ -107,6 +141,7 @@ class Readout(QLabel):
     def setText(self, text: str) -> None:
         if text != self._text:
             self._text = text
+            self.setAccessibleName(text)
             self.update()
 
     def sizeHint(self) -> QSize:
@@ -124,6 +159,6 @@ class Card(QFrame):
     def __init__(self, header: list[Part], body: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.header = row(*header, spacing=10, margins=(4, 0, 0, 0))
+        self.header = row(*header, spacing=px(7), margins=(4, 0, 0, 0))
         layout = column(self.header, body, parent=self, spacing=3, margins=(8, 7, 8, 6))
         layout.setStretch(1, 1)

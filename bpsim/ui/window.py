@@ -1,94 +1,146 @@
 """Puts the panels together, and hands them the worker's newest status on every frame."""
 
-import functools
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
 
 from bpsim.errors import InputError
 from bpsim.figures.focus import Focus
-from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.background import Background
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.lessons import find_lesson
 from bpsim.ui.actions import Actions
+from bpsim.ui.appearance import Appearance, stored
+from bpsim.ui.dialogs import Dialogs
 from bpsim.ui.documents import Documents
 from bpsim.ui.faults import FaultReporter
 from bpsim.ui.frames import FRAME_MILLISECONDS
+from bpsim.ui.lectern import Lectern
 from bpsim.ui.lesson_banner import LessonBanner
 from bpsim.ui.own_data import OwnData
 from bpsim.ui.panels import Panels
+from bpsim.ui.placement import Placement
 from bpsim.ui.sidebar import Sidebar
 from bpsim.ui.status_line import StatusLine
 from bpsim.ui.step_view import StepView
-from bpsim.ui.tabs import TABS
+from bpsim.ui.style import dress_application
 from bpsim.ui.touching import Touching
 from bpsim.ui.transport import Transport
+from bpsim.ui.view_menu import fill_view_menu
 from bpsim.ui.widgets import column, row
 from bpsim.ui.worker import Status, Worker
 
 
 class Window(QMainWindow):
-    def __init__(self, theme: Theme, worker: Worker) -> None:
+    """For another theme or language, everything in it is made again. The work itself is in the session."""
+
+    def __init__(self, worker: Worker, appearance: Appearance) -> None:
         super().__init__()
-        self.worker, self.focus, self.faults = worker, Focus(), FaultReporter(self)
-        self.commands = Actions(self, worker)
-        self.transport, self.sidebar = (
-            Transport(theme, self.commands, worker),
-            Sidebar(theme, worker, self.commands.own_data_menu),
-        )
-        self.banner, self.panels = LessonBanner(theme), Panels(theme, self.focus, worker)
-        self.status_line = StatusLine(worker.loader.compiling)
-        self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
-        self.documents = Documents(self, worker, self.commands, self.status_line)
-        self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes)
-        self.touching.not_a_matrix = self.own_data.paste
-        self._add_view_actions()
+        self.worker, self.appearance, self.faults = worker, appearance, FaultReporter(self)
+        self.documents = Documents(self, worker, self.announce)
+        self.dialogs = Dialogs(self, worker, lambda state: self.own_data.use(state))
+        self.placement = Placement(self, self._redress)
         self.setAcceptDrops(True)
+        self.status: Status | None = None
+        self._subject: Any = None
+        self._build()
+        self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self.refresh)
+        self._timer.start()
+        self.refresh()
+
+    def _looks(self) -> tuple[Any, ...]:
+        return self.appearance, self.appearance.theme(self.screen())
+
+    def _build(self) -> None:
+        self._built_for = self._looks()
+        worker, projector = self.worker, self.appearance.projector
+        theme = self.theme = self.appearance.theme(self.screen())
+        dress_application(theme, self.appearance.spoken)
+        self.dialogs.redress(theme)
+        self.setMenuBar(QMenuBar())
+        self.focus, self.commands = Focus(), Actions(self, worker, self.dialogs)
+        self.documents.add_actions(self.commands)
+        self.transport = Transport(theme, self.commands, worker, fill_view_menu(self))
+        self.sidebar = (
+            Lectern(worker, self.transport.pace) if projector else Sidebar(theme, worker, self.commands.own_data_menu)
+        )
+        self.panels, self.status_line = Panels(theme, self.focus, worker, self.commands), StatusLine(worker.loader)
+        self.banner = LessonBanner(theme)
+        self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
+        self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes, self.dialogs)
+        self.touching.not_a_matrix = self.own_data.paste
+        self.touching.nothing_selected = self._step_back
+        self.commands.close_file_menu()
+        for action in self.commands.lessons_menu.actions():
+            action.triggered.connect(self._forget_subject)
 
         workspace = QWidget()
         workspace.setObjectName("workspace")
         workspace.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends the typing in a field
         middle = column(self.banner, self.own_data, self.panels, spacing=8, margins=(8, 8, 8, 8))
         middle.setStretch(2, 1)
-        column(
-            self.transport, row(self.sidebar, middle, spacing=0), self.status_line, parent=workspace, spacing=0
-        ).setStretch(1, 1)
+        body = (column if projector else row)(self.sidebar, middle, spacing=0)
+        column(self.transport, body, self.status_line, parent=workspace, spacing=0).setStretch(1, 1)
         self.setCentralWidget(workspace)
+        self.menuBar().setVisible(not projector)
+        workspace.addActions(self.menuBar().actions() if projector else [])  # a hidden bar's shortcuts are off
         workspace.setFocus()
-
-        self.status: Status | None = None
         self._controls_show: Any = None
-        self._subject: Any = None
-        self._timer = QTimer(self, interval=FRAME_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self.refresh)
-        self._timer.start()
+
+    def choose(self, **looks: Any) -> None:
+        """Changes the `Appearance`, and remembers it."""
+        self.appearance = replace(self.appearance, **looks)
+        for name in looks.keys() - {"projector"}:
+            stored().setValue(name, looks[name])
+        QTimer.singleShot(0, self, self._redress)  # the menu that asked for this is about to go
+
+    def _redress(self) -> None:
+        if self._looks() == self._built_for or not self._timer.isActive():
+            return
+        focus, panels, own_data, banner = self.focus, self.panels, self.own_data, self.banner
+        self._stop_views()
+        for old in filter(None, (self.menuBar(), self.centralWidget())):
+            old.setEnabled(False)  # until they are deleted, their shortcuts would clash with the new ones
+        self._build()
+        self.focus.set(pinned=focus.pinned, weight=focus.weight, probe=focus.probe, moving=focus.moving)
+        self.panels.take_after(panels)
+        self.own_data.take_after(own_data)
+        self.banner.setVisible(not banner.isHidden())
+        self.placement.fill_screen(self.appearance.projector)
+        self.status = None
         self.refresh()
 
-    def _add_view_actions(self) -> None:
-        menu, add, panels = self.commands.view_menu, self.commands.add, self.panels
-        for number, (name, tab) in enumerate(TABS.items(), 1):
-            add(menu, _(tab.label), functools.partial(panels.tabs.show, name), [f"Ctrl+{number}"])
-        menu.addSeparator()
-        titles = _("Enlarge the network"), _("Enlarge the result"), _("Enlarge the error curve"), _("Enlarge the tabs")
-        for number, (name, title) in enumerate(zip(panels.cards, titles, strict=True), 5):
-            add(menu, title, functools.partial(panels.enlarge, name), [f"F{number}"])
-        menu.addSeparator()
-        add(menu, _("Step view: next"), functools.partial(self._turn_step, 1), ["PgDown"])
-        add(menu, _("Step view: back"), functools.partial(self._turn_step, -1), ["PgUp"])
-        for action in self.commands.lessons_menu.actions():
-            action.triggered.connect(self._forget_subject)
+    def announce(self, text: str, bad: bool = True) -> None:
+        self.status_line.announce(text, bad)
 
-    def _turn_step(self, direction: int) -> None:
+    def part(self, name: str) -> QWidget | None:
+        """A control or panel that a lesson may point at, brought into sight."""
+        header, transport = self.panels.builder.headers[1:2], self.transport
+        parts: dict[str, QWidget] = {
+            "train": transport.train, "restart": transport.restart, "new-weights": transport.new_weights,
+            "epoch": transport.epoch_step, "sample": transport.sample_step, "speed": transport.pace,
+            **self.panels.chips, **self.panels.cards,
+            **{name: each for name in ("hidden", "activations") for each in header},
+        }  # fmt: skip
+        return parts.get(name) or self.sidebar.reveal(name)
+
+    def turn(self, direction: int) -> None:
+        """What a presentation clicker does."""
         view = self.panels.tabs.figures.get("step")
         if isinstance(view, StepView) and view.isVisible():
             view.turn(direction)
         else:
-            self.panels.tabs.show("step")
+            self.panels.show_tab("step")
+
+    def _step_back(self) -> None:
+        """Escape leaves an enlarged panel, and then projector mode."""
+        self.panels.enlarge(None) if self.panels.enlarged else self.choose(projector=False)
 
     def _forget_subject(self) -> None:
         """Opening the open lesson again brings its explanation back."""
@@ -97,7 +149,7 @@ class Window(QMainWindow):
     def refresh(self) -> None:
         while not self.worker.problems.empty():
             problem = self.worker.problems.get()
-            self.status_line.announce(str(problem)) if isinstance(problem, InputError) else self.faults.report(problem)
+            self.announce(str(problem)) if isinstance(problem, InputError) else self.faults.report(problem)
         status, before = self.worker.status, self.status
         self.status, snapshot = status, status.snapshot
         if status is not before:
@@ -106,26 +158,19 @@ class Window(QMainWindow):
             self.transport.count(status)
         self.status_line.follow(status)
         self.documents.follow(status)
-        situation = (
-            status.commands_done,
-            status.playing,
-            status.speed,
-            snapshot.ready,
-            snapshot.stop_reason,
-            any(snapshot.position),
-        )
-        if self.worker.is_current(status) and (situation != self._controls_show or self._subject is None):
-            self._controls_show = situation
+        if self.worker.is_current(status) and (status.situation != self._controls_show or self._subject is None):
+            self._controls_show = status.situation
             self.commands.follow(status)
             self.transport.follow(status)
             self.sidebar.follow(snapshot.experiment)
             self.panels.brushes.follow(snapshot.experiment)
+            self.panels.builder.follow(snapshot.experiment)
             self.own_data.follow(snapshot.experiment, snapshot.ready)
             self._introduce(snapshot.experiment)
         self.panels.draw(snapshot)
 
     def _introduce(self, experiment: Experiment) -> None:
-        if (subject := (experiment.lesson, experiment.data.title)) == self._subject:
+        if (subject := (experiment.lesson, experiment.data.dataset or experiment.data.title)) == self._subject:
             return
         lesson = find_lesson(experiment.lesson) if experiment.lesson else None
         table = experiment.data.table
@@ -139,6 +184,13 @@ class Window(QMainWindow):
             self.panels.tabs.show("layers" if experiment.sizes[0] <= 2 else "weights")
         self._subject = subject
 
+    def open_file(self, path: str) -> None:
+        """A project or data, by its name."""
+        if path.lower().endswith(".bpsim"):
+            self.documents.open_path(Path(path))
+        else:
+            self.own_data.import_file(path)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()
         if any(url.isLocalFile() for url in data.urls()) or (data.hasText() and not data.hasUrls()):
@@ -147,24 +199,24 @@ class Window(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if not files:
-            self.own_data.import_text(event.mimeData().text())
-        elif files[0].lower().endswith(".bpsim"):
-            self.documents.open_path(Path(files[0]))
-        else:
-            self.own_data.import_file(files[0])
+        self.open_file(files[0]) if files else self.own_data.import_text(event.mimeData().text())
         if len(files) > 1:
-            self.status_line.announce(_("Only the first of those files was opened."), bad=False)
+            self.announce(_("Only the first of those files was opened."), bad=False)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+
+    def _stop_views(self) -> None:
+        Background.stop_all()
+        self.own_data.task.finish()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.may_close():
             event.ignore()
             return
         self._timer.stop()
+        self.placement.remember()
+        self.dialogs.finish()
         self.documents.close()
         self.worker.close()
-        Background.stop_all()
-        self.own_data.finish()
+        self._stop_views()
         super().closeEvent(event)

@@ -30,6 +30,20 @@ class Status:
     origin: object = None
     moment: Moment | None = None
     """The work as it would be saved, while the run is at rest."""
+    racing: bool = False
+
+    @property
+    def situation(self) -> tuple[object, ...]:
+        """The controls need attention only when this changes."""
+        snapshot = self.snapshot
+        return (
+            self.commands_done,
+            self.playing,
+            self.speed,
+            snapshot.ready,
+            snapshot.stop_reason,
+            any(snapshot.position),
+        )
 
 
 class Worker:
@@ -39,7 +53,7 @@ class Worker:
         self.problems: queue.SimpleQueue[Exception] = queue.SimpleQueue()
         """InputErrors for the status line, and anything else as a fault."""
         self._sent = self._done = 0
-        self.status = Status(session.snapshot(), origin=session.origin, moment=session.moment())
+        self.status = self._status_of(session.snapshot())
         self._next_publication, self._closing = 0.0, False
         self._threads = [
             threading.Thread(target=job, name=f"bpsim{job.__name__}", daemon=True) for job in (self._work, self._load)
@@ -114,14 +128,20 @@ class Worker:
         session = self._session
         if run := session.run:
             run.advance_slice(Position(run.position.epoch))  # a short measurement is worth waiting for
-            if not always and (not run.trainer.settled or run.position == self.status.snapshot.position):
+            still = run.position == self.status.snapshot.position and not session.race
+            if not always and (still or not run.trainer.settled):
                 return
         started = time.thread_time()
         snapshot = session.snapshot()
         if snapshot.ready and len(snapshot.problem.dataset) * snapshot.network.weight_count > _COSTLY_SCORES:
             snapshot.scores  # noqa: B018  # worked out here, so that the window need not wait for them
+        self.status = self._status_of(snapshot)
+        self._next_publication = time.perf_counter() + 5 * (time.thread_time() - started)
+
+    def _status_of(self, snapshot: Snapshot) -> Status:
+        session = self._session
         history, pace = session.history, session.pace
-        self.status = Status(
+        return Status(
             snapshot,
             session.playing,
             chosen_speed=pace.chosen,
@@ -131,5 +151,5 @@ class Worker:
             commands_done=self._done,
             origin=session.origin,
             moment=None if session.busy else session.moment(snapshot.record),
+            racing=session.race is not None,
         )
-        self._next_publication = time.perf_counter() + 5 * (time.thread_time() - started)

@@ -15,6 +15,7 @@ from bpsim.lab.experiment import Experiment
 from bpsim.lab.pace import FLAT_OUT
 from bpsim.lab.run import Run
 from bpsim.lab.session import Session
+from bpsim.ui.appearance import Appearance
 from bpsim.ui.application import open_window, share_the_interpreter
 from bpsim.ui.engine_loader import EngineLoader
 from bpsim.ui.tabs import TABS
@@ -44,7 +45,7 @@ def wait_until(condition):
 
 
 def started_window(**choice):
-    window = open_window(Worker(Session(Experiment.create(**choice)), EngineLoader()))
+    window = open_window(Worker(Session(Experiment.create(**choice)), EngineLoader()), Appearance("light", "en"))
     window.setGeometry(0, 0, 1920, 1080)
     share_the_interpreter(window)
     wait_until(lambda: window.status.snapshot.ready)

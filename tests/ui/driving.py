@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from bpsim.figures.focus import Neuron
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.session import Session
+from bpsim.ui.appearance import Appearance
 from bpsim.ui.application import open_window
 from bpsim.ui.engine_loader import EngineLoader
 from bpsim.ui.tabs import TABS
@@ -48,11 +49,18 @@ class User:
     """Each action returns once the window shows its outcome."""
 
     def __init__(self, **choice):
-        window = self.window = open_window(Worker(Session(Experiment.create(**choice)), EngineLoader()))
+        window = self.window = open_window(
+            Worker(Session(Experiment.create(**choice)), EngineLoader()), Appearance("light", "en")
+        )
         window.showNormal()
         window.resize(1400, 860)
-        self.panels, self.transport, self.fields = window.panels, window.transport, window.sidebar.fields
-        self.builder, self.focus = window.panels.builder, window.focus
+
+    # The window makes these again for another theme or language.
+    panels = property(lambda self: self.window.panels)
+    transport = property(lambda self: self.window.transport)
+    fields = property(lambda self: self.window.sidebar.fields)
+    builder = property(lambda self: self.window.panels.builder)
+    focus = property(lambda self: self.window.focus)
 
     def leave(self):
         while popup := QApplication.activePopupWidget():

@@ -105,8 +105,8 @@ class Wanderer:
         elif kind == "resize":
             user.window.resize(*self._any([(1280, 720), (900, 600), (1600, 900)]))
         elif kind == "enlarge":
-            user.press(self._any(["F5", "F6", "F7", "F8"]) if user.panels.enlarged is None else "F8")
-            user.press("F8") if user.panels.enlarged == "tabs" and self.random.random() < 0.7 else None
+            user.press(self._any("1234") if user.panels.enlarged is None else "4")
+            user.press("4") if user.panels.enlarged == "tabs" and self.random.random() < 0.7 else None
         elif kind == "paste":
             user.paste(f"[{self._any(_MATRICES)}]")
         elif kind == "neurons" and user.builder.headers[1].count.isVisible():

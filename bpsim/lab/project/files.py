@@ -53,6 +53,22 @@ def save_project(path: str | os.PathLike[str], moment: Moment) -> None:
     raise InputError(_("Cannot save {path}: {cause}.").format(path=os.fspath(path), cause=cause))
 
 
+def check_destination(path: str) -> None:
+    """Refuses before a long run what `save_project` would refuse after it, and guards any file of another kind."""
+    target = Path(path)
+    if target.is_dir():
+        cause = _(_CAUSES[errno.EISDIR])
+    elif target.is_file() and target.suffix.lower() != SUFFIX and target.stat().st_size:
+        cause = _("that would replace a file that is not a .bpsim project")
+    elif not target.parent.is_dir():
+        cause = _(_SAVING_CAUSES[errno.ENOENT])
+    elif not os.access(target.parent, os.W_OK):
+        cause = _(_SAVING_CAUSES[errno.EACCES])
+    else:
+        return
+    raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=cause))
+
+
 def open_project(path: str | os.PathLike[str]) -> Moment:
     """All of it is checked, since the kernels trust sizes and indices. This does not load the engine."""
     try:

@@ -30,7 +30,7 @@ _SHARES = ("current_momentum", "decay1", "decay2")
 _UNBOUNDED = ("objective", "gradient_norm", "rate")
 
 # Each array's type and bound. Weights may run away within an epoch, and the method's memory may overflow with them.
-_ARRAYS = {
+_ARRAYS: dict[str, tuple[np.dtype, float]] = {
     "weights": (FLOAT, math.inf),
     "previous": (FLOAT, LARGEST_WEIGHT),
     "best": (FLOAT, LARGEST_WEIGHT),
