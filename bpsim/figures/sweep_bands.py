@@ -18,7 +18,7 @@ from bpsim.lab.sweep import Cell, Sweep
 from bpsim.lab.sweep_table import describe_trial
 from bpsim.lab.trials import MARKS, Trial
 
-_MOST_BANDS = 4  # more would merge into one grey, so then only the chosen cell has its band
+_MOST_BANDS = 3  # more would merge into one grey, so then only the chosen cell has its band
 _MOST_DOTS = 1000
 _MOST_DECADES = 9
 _STRETCH_RATIO = 6
@@ -95,7 +95,7 @@ class Bands(Plot):
 
     def _placed(self, epochs: Any, errors: Any) -> tuple[np.ndarray, np.ndarray]:
         across = np.asarray(epochs, float)
-        return np.log10(1 + across) if self.x_axis.stretched else across, logarithm(errors)
+        return np.log10(1 + across) if self.x_axis.stretched else across, logarithm(np.asarray(errors, float))
 
     def _line(self, to_pixels: QTransform, epochs: Any, errors: Any) -> QPolygonF:
         x, y = self._placed(epochs, errors)
@@ -105,9 +105,11 @@ class Bands(Plot):
         theme, cells = self.theme, self._cells
         painter.setPen(Qt.PenStyle.NoPen)
         for place, cell in cells.items():
-            if len(cells) <= _MOST_BANDS or place == self._chosen:
+            if len(cells) <= _MOST_BANDS or place == self._chosen or self._chosen is None:
                 epochs, (low, _median, high) = cell.band
-                painter.setBrush(_faded(cell_pen(theme, place).color(), 0.17))
+                painter.setBrush(
+                    _faded(cell_pen(theme, place).color(), 0.17 if place == self._chosen else 0.4 / (1 + len(cells)))
+                )
                 painter.drawPolygon(self._line(to_pixels, np.r_[epochs, epochs[::-1]], np.r_[low, high[::-1]]))
         if self.goal:
             painter.setPen(goal_pen(theme))
@@ -121,12 +123,12 @@ class Bands(Plot):
         self._paint_dots(painter, to_pixels)
 
     def _paint_dots(self, painter: QPainter, to_pixels: QTransform) -> None:
-        """Of those that fall on the same pixel, one is enough."""
+        """Of those that fall within two pixels, one is enough."""
         places = np.array([place for place, _trial in self._dots])
         x = self._ends[:, 0] * to_pixels.m11() + to_pixels.dx()
         y = np.clip(self._ends[:, 1], *self.y_range or (0, 1)) * to_pixels.m22() + to_pixels.dy()
         for place in self._cells:
-            spots = np.unique((x + 1j * y)[places == place].round())
+            spots = np.unique(((x + 1j * y)[places == place] / 2).round()) * 2
             style = QPen(_faded(cell_pen(self.theme, place).color(), 0.55), self.theme.px(5))
             style.setCapStyle(Qt.PenCapStyle.RoundCap)
             painter.setPen(style)

@@ -81,11 +81,14 @@ def explanation(sweep: "Sweep") -> str:
     return " ".join(sentences)
 
 
+def describe_cell(cell: "Cell") -> list[str]:
+    return [f"{setting_label(name)} {value_label(name, value)}" for name, value in cell.settings.items()]
+
+
 def describe_trial(cell: "Cell", trial: Trial) -> str:
     """In a few short lines."""
     details = {"seed": trial.seed, "error": trial.error, "epochs": count_epochs(trial.epochs)}
-    settings = [f"{setting_label(name)} {value_label(name, value)}" for name, value in cell.settings.items()]
-    return "\n".join([*settings, _("Seed {seed}: error {error:.3g} after {epochs}").format(**details)])
+    return "\n".join([*describe_cell(cell), _("Seed {seed}: error {error:.3g} after {epochs}").format(**details)])
 
 
 def summary(sweep: "Sweep") -> tuple[list[str], list[list[str]]]:

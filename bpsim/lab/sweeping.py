@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from concurrent import futures
 from dataclasses import replace
 from typing import Any, Self
@@ -69,8 +69,11 @@ class _Cancelled(Exception):
 class Sweeping:
     """A sweep under way, from entering the `with` block to leaving it. Any one thread may look at its progress."""
 
-    def __init__(self, planned: Sweep, threads: int | None = None) -> None:
-        self._sweep = planned
+    def __init__(
+        self, planned: Sweep, threads: int | None = None, give_way: Callable[[], object] = lambda: None
+    ) -> None:
+        """Each thread calls `give_way` before each run and each slice."""
+        self._sweep, self._give_way = planned, give_way
         places = [place for place, cell in enumerate(planned.cells) if cell.experiment]
         # Seed by seed, all cells fill in together. But only a few sets of data stay prepared at a time.
         jobs = [(place, seed) for seed in planned.seeds for place in places]
@@ -115,6 +118,7 @@ class Sweeping:
     def _work(self) -> None:
         with contextlib.suppress(_Cancelled):
             while job := self._next_job():
+                self._check()
                 place, seed = job
                 experiment = self._sweep.cells[place].experiment
                 assert experiment is not None
@@ -122,9 +126,10 @@ class Sweeping:
 
     def _next_job(self) -> tuple[int, int] | None:
         with self._lock:
-            return None if self._cancelled.is_set() else next(self._jobs, None)
+            return next(self._jobs, None)
 
     def _check(self) -> None:
+        self._give_way()
         if self._cancelled.is_set():
             raise _Cancelled
 

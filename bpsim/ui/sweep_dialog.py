@@ -1,10 +1,11 @@
 """Plans a sweep, runs it behind the window, and shows those that the work has kept."""
 
+import threading
 import time
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QStackedWidget, QWidget
 
 from bpsim.errors import InputError
@@ -29,18 +30,39 @@ from bpsim.ui.worker import Worker
 
 _FOLLOW_MILLISECONDS = 50
 _REFRESH_SECONDS = 0.3
+_LONGEST_WAIT = 0.012
+
+
+class _Courtesy(QObject):
+    """Setting up a run needs the GIL, so the sweep's threads wait while the window's is awake, though not for long."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._asleep = threading.Event()
+        dispatcher = QAbstractEventDispatcher.instance()
+        dispatcher.awake.connect(self._wake)
+        dispatcher.aboutToBlock.connect(self._sleep)
+
+    def _wake(self) -> None:
+        self._asleep.clear()
+
+    def _sleep(self) -> None:
+        self._asleep.set()
+
+    def give_way(self) -> None:
+        self._asleep.wait(_LONGEST_WAIT)
 
 
 class _Job:
     """`run` is for the task's thread. It leaves the results so far in `latest`, with their statistics worked out."""
 
-    def __init__(self, base: Experiment, varied: Varied, seeds: int) -> None:
-        self._request = base, varied, seeds
+    def __init__(self, base: Experiment, varied: Varied, seeds: int, courtesy: _Courtesy) -> None:
+        self._request, self._give_way = (base, varied, seeds), courtesy.give_way
         self.latest: Sweep | None = None
 
     def run(self, progress: Progress) -> Sweep:
         sweep, due = self._publish(plan(*self._request)), 0.0
-        with Sweeping(sweep) as sweeping:
+        with Sweeping(sweep, give_way=self._give_way) as sweeping:
             while not sweeping.wait(0.03):
                 progress(sweep.done / sweep.total)
                 if time.monotonic() >= due:
@@ -65,6 +87,7 @@ class SweepDialog(Dialog):
         self._worker, self._origin = worker, worker.status.origin
         self._wanted: tuple[Varied, int] | None = None
         self._job: _Job | None = None
+        self._courtesy = _Courtesy(self)
         self._kept: tuple[Sweep, ...] = ()
         self.task, self.errand = Task(), Task()
         """The sweep, and any shorter job beside it."""
@@ -159,7 +182,11 @@ class SweepDialog(Dialog):
                 self._origin = status.origin
             if self._wanted and status.snapshot.ready:
                 self._launch(
-                    _Job(sweep_commands.base_for(status.snapshot.experiment, status.snapshot.network), *self._wanted)
+                    _Job(
+                        sweep_commands.base_for(status.snapshot.experiment, status.snapshot.network),
+                        *self._wanted,
+                        self._courtesy,
+                    )
                 )
             elif not self.running and status.snapshot.findings.sweeps != self._kept:
                 self._list(status.snapshot.findings.sweeps)

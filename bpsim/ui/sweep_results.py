@@ -10,7 +10,7 @@ from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.comparison import STOP_WORDS
 from bpsim.lab.sweep import Sweep
-from bpsim.lab.sweep_table import explanation, measures
+from bpsim.lab.sweep_table import describe_cell, explanation, measures
 from bpsim.lab.trials import Trial
 from bpsim.ui.fields import Choice
 from bpsim.ui.sheet_view import Index, Role, TextModel, sheet_view
@@ -106,7 +106,7 @@ class SweepResults(QWidget):
         self.runs.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.runs.horizontalHeader().setStretchLastSection(True)
         self.runs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        for number, width in enumerate((54, 84, 66, 60)):
+        for number, width in enumerate((64, 82, 70, 50)):
             self.runs.setColumnWidth(number, theme.px(width))
         self.runs.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.runs_title, self.note = Readout("strong"), label(role="caption", wrap=True)
@@ -174,7 +174,7 @@ class SweepResults(QWidget):
     def _show_cell(self, afresh: bool) -> None:
         assert self.sweep is not None
         cell = self.sweep.cells[self.chosen]
-        self.runs_title.setText(_("Runs with {settings}").format(settings=cell.label) if cell.settings else _("Runs"))
+        self.runs_title.setText(", ".join(describe_cell(cell)) or _("Runs"))
         self.runs_note.setText(self.sweep.refusal(cell) or _("Click a run to open it in the main window."))
         self.run_rows.show_trials(cell.trials, afresh)
         self._draw()
