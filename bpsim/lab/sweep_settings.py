@@ -138,8 +138,8 @@ def combined(base: Experiment, settings: Mapping[str, Any]) -> Experiment:
     if "activation" in settings:
         layers = [settings["activation"]] * len(experiment.design.hidden)
         experiment = experiment.with_settings(activations=[*layers, experiment.design.activations[-1]])
-    same_measure = experiment.training.error_label == base.training.error_label
-    rules = {name: getattr(base.training, name) for name in ["epochs"] + ["goal"] * same_measure}
+    same_goal = experiment.training.error_label == base.training.error_label or not base.training.goal
+    rules = {name: getattr(base.training, name) for name in ["epochs"] + ["goal"] * same_goal}
     training = replace(experiment.training, **{name: settings.get(name, value) for name, value in rules.items()})
     drawn = replace(experiment, training=replace(training, time_limit=None), weights=None, frozen=frozenset())
     # Networks of different shapes have no weights in common, so then none is frozen in any of them.

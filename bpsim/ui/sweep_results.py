@@ -101,18 +101,18 @@ class SweepResults(QWidget):
         self.measure.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.summary, self.runs = _list_view(self.summary_rows, _("Summary")), _list_view(self.run_rows, _("Runs"))
         self.summary.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.runs.setFixedWidth(theme.px(290))
+        self.runs.setFixedWidth(theme.px(306))
         self.runs.setSortingEnabled(True)
         self.runs.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.runs.horizontalHeader().setStretchLastSection(True)
         self.runs.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        for number, width in enumerate((64, 82, 70, 50)):
+        for number, width in enumerate((62, 86, 64, 50)):
             self.runs.setColumnWidth(number, theme.px(width))
         self.runs.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.runs_title, self.note = Readout("strong"), label(role="caption", wrap=True)
         self.runs_note = label(role="caption", wrap=True)
         for part in (self.runs_title, self.runs_note):
-            part.setFixedWidth(theme.px(290))
+            part.setFixedWidth(theme.px(306))
 
         top = row(self.figure, column(self.runs_title, self.runs, self.runs_note, spacing=4), spacing=theme.px(12))
         top.setStretch(0, 1)

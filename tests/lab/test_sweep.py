@@ -167,3 +167,8 @@ def test_a_damaged_sweep_is_refused(saved, damage):
         entry[damage] = 2 if damage == "seeds" else entry["cells"][1:]
     with pytest.raises(InputError, match="damaged"):
         open_project(pack(path, document, members))
+
+
+def test_a_method_with_another_loss_brings_no_goal_where_there_was_none():
+    sweep = plan(Experiment.create(dataset="iris", goal=0), {"method": ["gd", "lm"]})
+    assert not sweep.error_label and not sweep.has_goal
