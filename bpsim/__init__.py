@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     from bpsim.engine.network import Network
     from bpsim.errors import InputError
     from bpsim.lab.scripting import Result, load_dataset, run_experiment, train
+    from bpsim.lab.sweeping import run_sweep
 
-__all__ = ["InputError", "Network", "Result", "load_dataset", "run_experiment", "train"]
+__all__ = ["InputError", "Network", "Result", "load_dataset", "run_experiment", "run_sweep", "train"]
 
-_HOMES = {"InputError": "bpsim.errors", "Network": "bpsim.engine.network"}
+_HOMES = {"InputError": "bpsim.errors", "Network": "bpsim.engine.network", "run_sweep": "bpsim.lab.sweeping"}
 
 
 def __getattr__(name: str) -> Any:

@@ -2,7 +2,6 @@
 
 import json
 import math
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
@@ -11,6 +10,7 @@ import numpy as np
 
 from bpsim.cli.file_options import add_column_options, add_reading_options, describe_reading, grid_from, guesses_from
 from bpsim.cli.options import Parser
+from bpsim.cli.terminal import in_columns
 from bpsim.data.reading import Grid, Guess, build_table
 from bpsim.data.table import KINDS, ROLES, Table
 from bpsim.errors import InputError
@@ -60,10 +60,6 @@ def _as_json(grid: Grid, guesses: Sequence[Guess], table: Table) -> dict[str, An
     return counts | {"options": asdict(grid.options), "sheets": grid.sheets, "variables": grid.variables}
 
 
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)
-
-
 def _printable(text: str) -> str:
     text = "".join(letter if letter.isprintable() else " " for letter in text[: _WIDEST_CELL + 1])
     return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
@@ -83,7 +79,5 @@ def _as_text(grid: Grid, guesses: Sequence[Guess], table: Table) -> Iterator[str
             values = f"{known.min():g} … {known.max():g}"
         kind, role, missing = _(KINDS[guess.kind]), _(ROLES[guess.role]), f"{table.rows - len(known):,}"
         rows.append([str(number), _printable(column.name), kind, role, missing, _printable(values), guess.reason])
-    widths = [max(map(_width, cells)) for cells in zip(*rows, strict=True)]
-    for row in rows:
-        yield "  ".join(cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()
+    yield from in_columns(rows)
     yield describe_rows(table)

@@ -1,6 +1,6 @@
 """`bpsim train`: runs an experiment without a window."""
 
-import contextlib
+import argparse
 import json
 import signal
 import sys
@@ -13,8 +13,9 @@ import numpy as np
 
 from bpsim.cli import INTERRUPTED
 from bpsim.cli.options import Parser, add_experiment_options, session_from
-from bpsim.engine.compilation import is_compiled
+from bpsim.cli.terminal import load_engine, on_ctrl_c
 from bpsim.i18n import _
+from bpsim.lab.diagnosis import advice_text
 from bpsim.lab.pace import FLAT_OUT
 from bpsim.lab.progress import ProgressBar
 from bpsim.lab.project import check_destination, save_project
@@ -28,6 +29,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help=_("Print the result as JSON."))
     parser.add_argument("--weights", action="store_true", help=_("Print the trained weights too."))
     parser.add_argument("--save", metavar="FILE", help=_("Save the run as a .bpsim project."))
+    parser.add_argument("--advise", action="store_true", help=_("If something is wrong, try fixes and print the best."))
     add_experiment_options(parser)
     options = parser.parse_args(arguments)
     session = session_from(options)
@@ -38,28 +40,22 @@ def main(arguments: list[str]) -> int:
         if options.save is not None:
             save_project(options.save, session.moment())
     finally:  # a full disk must not cost the result too, nor a closed pipe the file
-        print(
-            json.dumps(_as_json(result, options.weights))
-            if options.json
-            else "\n".join(_as_text(result, options.weights))
-        )
+        _report(result, options)
     return INTERRUPTED if result.stop_reason == "interrupted" else 0
 
 
-@contextlib.contextmanager
-def _on_ctrl_c(handler: Any) -> Iterator[None]:
-    previous = signal.signal(signal.SIGINT, handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, previous)
+def _report(result: Snapshot, options: argparse.Namespace) -> None:
+    if not options.json:
+        print("\n".join(_as_text(result, options.weights)), flush=True)
+    advice = [] if result.stop_reason == "interrupted" else advice_text(result, options.advise)
+    if options.json:
+        print(json.dumps(_as_json(result, options.weights) | {"advice": advice}))
+    elif advice:
+        print(*advice, sep="\n")
 
 
 def _train(session: Session) -> Snapshot:
-    if not is_compiled():
-        print(_("Compiling the engine. This takes a few seconds, the first time only."), file=sys.stderr)
-    with _on_ctrl_c(signal.SIG_DFL):  # Python cannot interrupt the compiler
-        session.engine_loaded()
+    load_engine(session)
     run = session.run
     assert run is not None
     session.set_speed(FLAT_OUT)
@@ -71,7 +67,7 @@ def _train(session: Session) -> Snapshot:
         interrupted.set()
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second press skips the scoring
 
-    with _on_ctrl_c(interrupt), ProgressBar(run.trainer, None) as bar:
+    with on_ctrl_c(interrupt), ProgressBar(run.trainer, None) as bar:
         while session.busy and not interrupted.is_set():
             session.advance(0)
             bar.update()

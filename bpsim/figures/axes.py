@@ -41,8 +41,9 @@ class Axis(pg.AxisItem):
     """With `powers`, the plotted values are logarithms and the labels are powers of ten."""
 
     def __init__(self, side: str, theme: Theme, powers: bool = False, whole: bool = False) -> None:
+        self.theme = theme
         super().__init__(side, pen=theme.pen(theme.border), textPen=theme.pen(theme.muted), maxTickLength=0)
-        self.theme, self.powers, self.whole = theme, powers, whole
+        self.powers, self.whole = powers, whole
         self.stretched = False
         """The plotted values are log₁₀(1 + count), and the labels are the counts."""
         self.setStyle(
@@ -64,7 +65,7 @@ class Axis(pg.AxisItem):
 
     def boundingRect(self) -> QRectF:
         """With room for the labels at both ends."""
-        return super().boundingRect().adjusted(-16, -8, 16, 8)
+        return super().boundingRect().adjusted(*map(self.theme.px, (-18, -8, 18, 8)))
 
     def fit_width(self, span: Range) -> None:
         """Room for the name and the widest label of any size of plot."""

@@ -37,7 +37,7 @@ class Plot(pg.PlotWidget):
         self.box.setMouseEnabled(False, False)
         self.box.disableAutoRange()
         self.plotItem.hideButtons()
-        self.plotItem.layout.setContentsMargins(1, 7, 14, 0)
+        self.plotItem.layout.setContentsMargins(1, theme.px(7), theme.px(17), 0)
         for axis in (self.x_axis, self.y_axis):
             axis.setGrid(255 if grid else False)
             axis.setZValue(-1000)

@@ -17,6 +17,7 @@ from bpsim.lab.race import Race
 from bpsim.lab.record import Record
 from bpsim.lab.run import Run
 from bpsim.lab.snapshot import Snapshot
+from bpsim.lab.trials import holding
 
 _LONGEST_REPLAY = 1.5e8  # about 50 ms. Past it, a drag keeps to the checkpoints, which are a few pixels apart.
 
@@ -216,10 +217,7 @@ class Session:
 
     def restart(self, **settings: Any) -> None:
         """Starts again from the same weights, or with `settings` from new ones. Frozen weights stay as they are."""
-        network, experiment = self.network, self.experiment.with_settings(**settings)
-        if frozen := self.experiment.frozen:
-            held = {weight: weight_value(network, weight) for weight in frozen}
-            experiment = experiment.starting_from(edited(experiment.starting_network(), held), frozen)
+        experiment = holding(self.experiment.with_settings(**settings), self.network, self.experiment.frozen)
         self.begin(experiment)
         self.trained = self.trained and not settings and experiment.weights is not None
 

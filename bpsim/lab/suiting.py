@@ -8,6 +8,7 @@ import numpy as np
 from bpsim.data.dataset import Dataset
 
 _LEAST_ROWS_TO_SPLIT = 40
+_ROWS_TO_FILL_A_PLANE = 1000
 _UPDATES = 60_000
 
 
@@ -39,6 +40,9 @@ def suited_settings(data: Dataset) -> dict[str, Any]:
         "l2": 0.0 if inputs <= 2 or truth_table else float(f"{min(0.01, 0.02 * inputs / rows):.1g}"),
     }
     settings |= {"loss": "cross_entropy", "goal": 0.005} if data.classes else {"scale_targets": "range", "goal": 1e-5}
-    if split:
+    if split and data.classes and inputs == 2 and rows < _ROWS_TO_FILL_A_PLANE:
+        # A winding boundary looks hopeless on held-out points until it is nearly learnt, so it has no early stop.
+        settings |= {"test": 0.15, "l2": 1e-4}
+    elif split:
         settings |= {"validation": 0.15, "test": 0.15, "patience": max(10, epochs // (5 if inputs <= 2 else 20))}
     return settings

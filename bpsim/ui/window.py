@@ -15,6 +15,7 @@ from bpsim.lab.background import Background
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.lessons import find_lesson
 from bpsim.ui.actions import Actions
+from bpsim.ui.advice import Advice
 from bpsim.ui.appearance import Appearance, stored
 from bpsim.ui.dialogs import Dialogs
 from bpsim.ui.documents import Documents
@@ -71,7 +72,7 @@ class Window(QMainWindow):
             Lectern(worker, self.transport.pace) if projector else Sidebar(theme, worker, self.commands.own_data_menu)
         )
         self.panels, self.status_line = Panels(theme, self.focus, worker, self.commands), StatusLine(worker.loader)
-        self.banner = LessonBanner(theme)
+        self.banner, self.advice = LessonBanner(theme), Advice(theme, worker)
         self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
         self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes, self.dialogs)
         self.touching.not_a_matrix = self.own_data.paste
@@ -83,7 +84,7 @@ class Window(QMainWindow):
         workspace = QWidget()
         workspace.setObjectName("workspace")
         workspace.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends the typing in a field
-        middle = column(self.banner, self.own_data, self.panels, spacing=8, margins=(8, 8, 8, 8))
+        middle = column(self.banner, self.own_data, self.panels, self.advice, spacing=8, margins=(8, 8, 8, 8))
         middle.setStretch(2, 1)
         body = (column if projector else row)(self.sidebar, middle, spacing=0)
         column(self.transport, body, self.status_line, parent=workspace, spacing=0).setStretch(1, 1)
@@ -103,7 +104,7 @@ class Window(QMainWindow):
     def _redress(self) -> None:
         if self._looks() == self._built_for or not self._timer.isActive():
             return
-        focus, panels, own_data, banner = self.focus, self.panels, self.own_data, self.banner
+        focus, panels, own_data, banner, advice = self.focus, self.panels, self.own_data, self.banner, self.advice
         self._stop_views()
         for old in filter(None, (self.menuBar(), self.centralWidget())):
             old.setEnabled(False)  # until they are deleted, their shortcuts would clash with the new ones
@@ -111,6 +112,7 @@ class Window(QMainWindow):
         self.focus.set(pinned=focus.pinned, weight=focus.weight, probe=focus.probe, moving=focus.moving)
         self.panels.take_after(panels)
         self.own_data.take_after(own_data)
+        self.advice.take_after(advice)
         self.banner.setVisible(not banner.isHidden())
         self.placement.fill_screen(self.appearance.projector)
         self.status = None
@@ -158,6 +160,7 @@ class Window(QMainWindow):
             self.transport.count(status)
         self.status_line.follow(status)
         self.documents.follow(status)
+        self.advice.follow(status)
         if self.worker.is_current(status) and (status.situation != self._controls_show or self._subject is None):
             self._controls_show = status.situation
             self.commands.follow(status)
@@ -208,6 +211,7 @@ class Window(QMainWindow):
     def _stop_views(self) -> None:
         Background.stop_all()
         self.own_data.task.finish()
+        self.advice.finish()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.documents.may_close():
