@@ -33,6 +33,10 @@ def main(argv: list[str] | None = None) -> int:
         return int(importlib.import_module(f"bpsim.cli.{name}").main(arguments))
     except InputError as error:
         print(f"bpsim: {error}", file=sys.stderr)
+        if name == "window":
+            from bpsim.ui.alert import show_if_unseen
+
+            show_if_unseen(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -4,7 +4,7 @@ import html
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter
 
 from bpsim.figures.figure import Figure
 from bpsim.figures.focus import Focus, Neuron
@@ -18,6 +18,8 @@ from bpsim.lab.snapshot import Snapshot
 
 FULL_WEIGHT = 10.0
 """The fixed scale of colour and width ends here."""
+
+_ARROWS = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
 
 
 def weight_strength(weights: np.ndarray) -> np.ndarray:
@@ -45,6 +47,7 @@ class WeightFigure(Figure):
         self.pointer: QPointF | None = None
         self.under_pointer: Weight | Neuron | None = None
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     def thing_at(self, point: QPointF) -> Weight | Neuron | None:
@@ -63,8 +66,39 @@ class WeightFigure(Figure):
         return describe_weight(snapshot, thing) if isinstance(thing, Weight) else self.describe_neuron(snapshot, thing)
 
     def paint_tip(self, painter: QPainter) -> None:
+        sight = self.in_sight().toRectF()
         if self.pointer is not None and (text := self.tip()):
-            paint_tag(painter, self.theme, text, self.pointer, self.in_sight().toRectF(), rich=True)
+            paint_tag(painter, self.theme, text, self.pointer, sight, rich=True)
+        elif self.hasFocus() and self.snapshot and self.focus.weight:
+            paint_tag(
+                painter, self.theme, describe_weight(self.snapshot, self.focus.weight), sight.bottomRight(), sight, True
+            )
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self._move_selection(0, 0)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ARROWS:
+            self._move_selection(*_ARROWS[Qt.Key(event.key())])
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.focus.weight:
+            self.focus.editor_asked.emit(self.focus.weight, self.mapToGlobal(self.in_sight().center()))
+        else:
+            event.ignore()
+
+    def _move_selection(self, down: int, right: int) -> None:
+        """Through the matrices as if they stood side by side. The weight's neuron is pinned with it."""
+        if self.snapshot is None:
+            return
+        sizes, first = self.snapshot.network.sizes, int(not self.snapshot.network.bias)
+        layer, neuron, source = self.focus.weight or Weight(0, 0, first)
+        source += right
+        if source > sizes[layer] and layer + 2 < len(sizes):
+            layer, source = layer + 1, first
+        elif source < first and layer:
+            layer, source = layer - 1, sizes[layer - 1]
+        neuron, source = min(max(neuron + down, 0), sizes[layer + 1] - 1), min(max(source, first), sizes[layer])
+        self.focus.set(weight=Weight(layer, neuron, source), pinned=Neuron(layer, neuron))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         before, self.pointer = self.under_pointer, event.position()
@@ -91,7 +125,8 @@ class WeightFigure(Figure):
             self.focus.editor_asked.emit(weight, event.globalPosition().toPoint())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if weight := self._weight_at(QPointF(event.pos())):
+        by_key = event.reason() == QContextMenuEvent.Reason.Keyboard
+        if weight := self.focus.weight if by_key else self._weight_at(QPointF(event.pos())):
             self.focus.menu_asked.emit(weight, event.globalPos())
 
     def _weight_at(self, point: QPointF) -> Weight | None:

@@ -95,7 +95,7 @@ class Actions:
         for name, lesson in lessons().items():
             add(self.lessons_menu, _(lesson.title), send(Session.load, lesson=name)).setData(name)
 
-        menu = bar.addMenu(_("&Help"))
+        menu = self.help_menu = bar.addMenu(_("&Help"))
         add(menu, _("Gestures and keys"), functools.partial(show_guide, window), [Standard.HelpContents])
         add(menu, _("About bpsim"), functools.partial(show_about, window)).setMenuRole(QAction.MenuRole.AboutRole)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QMenuBar, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenuBar, QWidget
 
 from bpsim.errors import InputError
 from bpsim.figures.focus import Focus
@@ -78,6 +78,7 @@ class Window(QMainWindow):
         self.touching.not_a_matrix = self.own_data.paste
         self.touching.nothing_selected = self._step_back
         self.commands.close_file_menu()
+        self.commands.add(self.commands.help_menu, _("Add bpsim to the applications menu"), self._add_shortcut)
         for action in self.commands.lessons_menu.actions():
             action.triggered.connect(self._forget_subject)
 
@@ -144,6 +145,13 @@ class Window(QMainWindow):
         """Escape leaves an enlarged panel, and then projector mode."""
         self.panels.enlarge(None) if self.panels.enlarged else self.choose(projector=False)
 
+    def _add_shortcut(self) -> None:
+        from bpsim.ui import desktop
+
+        self.documents.errands.run(
+            desktop.install, lambda news: self.announce(news, bad=False), self.worker.problems.put
+        )
+
     def _forget_subject(self) -> None:
         """Opening the open lesson again brings its explanation back."""
         self._subject = None
@@ -193,6 +201,13 @@ class Window(QMainWindow):
             self.documents.open_path(Path(path))
         else:
             self.own_data.import_file(path)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Space always trains, so Enter presses the button that Tab has reached."""
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(
+            reached := self.focusWidget(), QAbstractButton
+        ):
+            reached.click()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()

@@ -169,6 +169,12 @@ class User:
         QTest.keyClick(entry, Qt.Key.Key_Return)
         self.settle()
 
+    def look(self, **looks):
+        self.window.choose(**looks)
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        self.settle()
+
     def unfold(self):
         for fold in (self.window.sidebar.data_options, self.window.sidebar.more):
             if not fold.toggle.isChecked():

@@ -4,6 +4,8 @@ import gc
 import os
 import random
 import sys
+import tempfile
+import threading
 import traceback
 import warnings
 
@@ -18,10 +20,17 @@ from bpsim.lab.lessons import lessons
 from bpsim.ui.tabs import TABS
 from tests.ui.driving import User, mouse
 
-_KEYS = "Space Space Space E E S S S R N , . A F F PgDown PgDown PgUp Esc Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+C F2 I"
+_KEYS = "Space Space Space E E S S S R N , . A F F PgDown PgDown PgUp Esc Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+C F2 I K K M"
 _SHAPING_KEYS = "Ctrl+L Ctrl+Shift+L Ctrl+] Ctrl+["
 _TYPED = ("0", "1", "2", "3", "5", "12", "0.2", "0.5", "0.9", "40", "1e-9", "1e11", "-1", "", "all", "off", "x", "nan")
 _MATRICES = ("0", "7", "-9e11", "1e300", "0.5, -2", "1 2 3", "[1 2; 3 4]", "1e90 -1e90", "1,2;3", "w", "")
+_LOOKS = {"colours": ("light", "dark"), "language": ("en", "zh"), "zoom": (-1, 0, 2), "projector": (True,)}
+_TABLES = (
+    "x,y\n" + "".join(f"{x},{x * x}\n" for x in range(60)),
+    "颜色;重量;好\n红;1,5;是\n绿;2,5;否\n蓝;?;是\n红;3;否\n",
+    "a\tb\t<b>c</b>\t=1+1\n" + "".join(f"{n % 3}\t{n % 7}\t{n * 1e6}\t{'pqr'[n % 3]}\n" for n in range(50)),
+    "only words",
+)
 
 
 class Wanderer:
@@ -33,7 +42,7 @@ class Wanderer:
         user, datasets, tabs = self.user, list(DATASETS), list(TABS)
         self.random.shuffle(datasets)
         user.unfold()
-        moves = [self.key] * 5 + [self.setting] * 3 + [self.touch] * 4 + [self.button] * 2 + [self.rarity]
+        moves = [self.key] * 5 + [self.setting] * 3 + [self.touch] * 4 + [self.button] * 2 + [self.rarity] * 2
         stay = max(1, min(40, steps // len(datasets)))
         for step in range(steps):
             if step % stay == 0:
@@ -99,9 +108,28 @@ class Wanderer:
             button.menu().popup(self.user.window.pos()) if button.menu() else self.user.click(button)
 
     def rarity(self):
-        user, kind = self.user, self._any(["lesson", "resize", "enlarge", "paste", "neurons", "eta", "linger"])
+        user, kind = (
+            self.user,
+            self._any(["lesson", "resize", "enlarge", "paste", "neurons", "eta", "linger", "look", "import", "scrub"]),
+        )
         if kind == "lesson":
             user.lesson(self._any(lessons()))
+        elif kind == "look":
+            name = self._any(_LOOKS)
+            user.look(**{name: self._any(_LOOKS[name])})
+            if name == "projector":  # the other moves need the sidebar
+                for _press in range(3):
+                    self.key()
+                    self._deal_with_popups()
+                user.look(projector=False)
+            user.unfold()
+        elif kind == "import":
+            user.window.own_data.import_text(self._any(_TABLES))
+            user.wait_until(lambda: not user.window.own_data.task.running)
+            for dialog in user.window.dialogs.made.values():
+                dialog.close()
+        elif kind == "scrub" and user.panels.error_curve.isVisible():
+            user.seek(self.random.random() * user.panels.error_curve.plot.x_range[1])
         elif kind == "resize":
             user.window.resize(*self._any([(1280, 720), (900, 600), (1600, 900)]))
         elif kind == "enlarge":
@@ -130,6 +158,8 @@ class Wanderer:
 def main(steps, *seeds):
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen, every popup brings three
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
+        os.environ[name] = tempfile.mkdtemp()
     warnings.simplefilter("error", RuntimeWarning)
     for seed in seeds:
         user = User()
@@ -142,6 +172,7 @@ def main(steps, *seeds):
         except Exception:
             print(f"seed {seed}: {traceback.format_exc(-2)}after {wanderer.trail[-25:]}")
         user.leave()
+        print("threads left:", [thread.name for thread in threading.enumerate() if thread.name.startswith("bpsim")])
 
 
 if __name__ == "__main__":
