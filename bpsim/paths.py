@@ -3,12 +3,18 @@
 import atexit
 import functools
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
 import platformdirs
 
 _PACKAGE = Path(__file__).resolve().parent
+
+
+def app_program() -> Path | None:
+    """The program that is running, if this is the self-contained app and not a Python with bpsim in it."""
+    return Path(sys.executable) if getattr(sys, "frozen", False) else None
 
 
 def resource(*parts: str) -> Path:

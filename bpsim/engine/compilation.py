@@ -8,9 +8,10 @@ import platform
 import sys
 from pathlib import Path
 
-from bpsim.paths import cache_folder
+from bpsim.paths import app_program, cache_folder
 
 CACHE_VARIABLE = "BPSIM_KERNEL_CACHE"
+COMPILE_ARGUMENT = "--compile-engine"
 
 _ENGINE = Path(__file__).resolve().parent
 
@@ -27,7 +28,19 @@ def engine_id() -> str:
 
 def kernel_cache() -> Path:
     """A folder for each version of the sources, since numba alone misses edits to a kernel's callees."""
-    return Path(os.environ.get(CACHE_VARIABLE) or cache_folder() / "kernels") / engine_id()
+    return Path(os.environ.get(CACHE_VARIABLE) or cache_folder() / "kernels") / (engine_id() + _program_stamp())
+
+
+@functools.cache
+def _program_stamp() -> str:
+    """In the app, numba throws away what another program compiled: an older release, or the app's other program."""
+    program = app_program()
+    return f"-{program.stem}-{program.stat().st_size:x}-{int(program.stat().st_mtime):x}" if program else ""
+
+
+def compile_command() -> list[str]:
+    """For another process, which must start in the folder that holds the package."""
+    return [sys.executable, *([COMPILE_ARGUMENT] if app_program() else ["-c", "import bpsim.engine.kernels"])]
 
 
 def is_compiled() -> bool:

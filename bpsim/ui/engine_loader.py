@@ -3,11 +3,10 @@
 import importlib
 import os
 import subprocess
-import sys
 from pathlib import Path
 
 import bpsim
-from bpsim.engine.compilation import CACHE_VARIABLE, is_compiled, kernel_cache
+from bpsim.engine.compilation import CACHE_VARIABLE, compile_command, is_compiled, kernel_cache
 
 
 class EngineLoader:
@@ -17,7 +16,7 @@ class EngineLoader:
         self._cancelled = False
         if not is_compiled():
             self._compiler = subprocess.Popen(
-                [sys.executable, "-c", "import bpsim.engine.kernels"],
+                compile_command(),
                 cwd=Path(bpsim.__file__).parent.parent,
                 env=os.environ | {CACHE_VARIABLE: str(kernel_cache().parent)},
                 stdin=subprocess.DEVNULL,

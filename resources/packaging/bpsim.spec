@@ -1,0 +1,68 @@
+"""The PyInstaller recipe, which build.py runs in an environment where bpsim is installed."""
+
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+
+import bpsim
+from bpsim.ui.desktop.macos import BUNDLE_KEYS
+
+HERE = Path(SPECPATH)
+sys.path.append(SPECPATH)
+
+import notices
+import trimming
+
+# Commands, dialogs and readers are imported by name, where PyInstaller cannot see it.
+package = Path(bpsim.__file__).parent
+sources = [file.relative_to(package.parent) for file in package.rglob("*.py")]
+modules = [
+    ".".join(source.with_suffix("").parts).removesuffix(".__init__")
+    for source in sources
+    if source.parts[1] not in ("resources", "toolbox", "__main__.py")
+]
+
+found = Analysis(
+    [str(HERE / "start.py")],
+    hiddenimports=[*modules, "scipy.linalg.cython_lapack", "scipy._cyutility"],
+    excludes=trimming.UNUSED_MODULES,
+    datas=collect_data_files("bpsim") + collect_data_files("docx") + copy_metadata("numba"),
+    module_collection_mode={
+        # The cache is named after these sources, and numba keeps one only for functions that have a file.
+        "bpsim.engine.kernels": "py",
+        "bpsim.engine.layout": "py",
+        # It finds its templates by way of docx/parts/.., so that folder must exist.
+        "docx.parts": "pyz+py",
+    },
+)
+files = [entry for entry in found.binaries + found.datas if trimming.is_wanted(entry[0])]
+binaries = [entry for entry in files if entry[2] in ("BINARY", "EXTENSION")]
+others = [entry for entry in files if entry not in binaries]
+binaries = trimming.without_orphans(binaries, lambda file: [Path(name).name for name, _path in get_imports(file)])
+files = trimming.without_dead_links(binaries + others)
+
+notice = Path(workpath) / notices.FILE_NAME
+notice.write_text(notices.text([*files, *found.pure, *found.scripts]), encoding="utf-8")
+
+archive = PYZ(found.pure)
+icon = {"win32": str(HERE / "bpsim.ico"), "darwin": str(HERE / "bpsim.icns")}.get(sys.platform)
+programs = [EXE(archive, found.scripts, exclude_binaries=True, name="bpsim", console=False, icon=icon, upx=False)]
+if sys.platform == "win32":  # where a program has either a console or none
+    programs.append(EXE(archive, found.scripts, exclude_binaries=True, name="bpsim-cli", icon=icon, upx=False))
+
+folder = COLLECT(*programs, files, name="bpsim", upx=False)
+trimming.strip_symbols(Path(folder.name))
+Path(folder.name, notice.name).write_bytes(notice.read_bytes())
+if sys.platform == "darwin":
+    BUNDLE(
+        folder,
+        [(notice.name, str(notice), "DATA")],
+        name="bpsim.app",
+        icon=icon,
+        version=version("bpsim"),
+        bundle_identifier=BUNDLE_KEYS["CFBundleIdentifier"],
+        info_plist=BUNDLE_KEYS,
+    )

@@ -1,0 +1,71 @@
+#!/usr/bin/env python3
+"""Builds the self-contained app for this system, and an archive of it."""
+
+import argparse
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tomllib
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+PROJECT = HERE.parents[1]
+PYINSTALLER = "pyinstaller>=6.10,<7"
+
+
+def fresh_python(folder: Path) -> Path:
+    """An environment with bpsim and PyInstaller alone, since whatever can be imported may end up in the app."""
+    venv.create(folder, clear=True, with_pip=True, symlinks=sys.platform != "win32")
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    options = ["--quiet", "--prefer-binary", "--no-compile", "--disable-pip-version-check"]
+    subprocess.run([python, "-I", "-m", "pip", "install", *options, PROJECT, PYINSTALLER], check=True)
+    return python
+
+
+def freeze(python: Path, work: Path, dist: Path) -> Path:
+    # PyInstaller imports what it collects, which would otherwise leave compiled kernels in the user's cache.
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    variables |= {"BPSIM_KERNEL_CACHE": str(work / "kernels"), "PYINSTALLER_CONFIG_DIR": str(work / "cache")}
+    options = ["--noconfirm", "--clean", "--log-level", "WARN", "--workpath", work, "--distpath", dist]
+    subprocess.run([python, "-I", "-B", "-m", "PyInstaller", *options, HERE / "bpsim.spec"], check=True, env=variables)
+    return dist / ("bpsim.app" if sys.platform == "darwin" else "bpsim")
+
+
+def archive(app: Path) -> Path:
+    """In a format that keeps links and the right to execute."""
+    version = tomllib.loads((PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["version"]
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
+    stem = app.with_name(f"bpsim-{version}-{system}-{platform.machine().lower()}")
+    if sys.platform == "darwin":
+        subprocess.run(["ditto", "-c", "-k", "--keepParent", app, f"{stem}.zip"], check=True)
+        return Path(f"{stem}.zip")
+    return Path(shutil.make_archive(str(stem), "zip" if sys.platform == "win32" else "gztar", app.parent, app.name))
+
+
+def megabytes(path: Path) -> int:
+    files = path.rglob("*") if path.is_dir() else [path]
+    return round(sum(file.lstat().st_size for file in files if not file.is_dir()) / 1e6)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=PROJECT, help="Where to make build/ and dist/.")
+    parser.add_argument("--no-archive", action="store_true", help="Make the folder only.")
+    options = parser.parse_args()
+    work, dist = options.output.resolve() / "build" / "app", options.output.resolve() / "dist"
+    try:
+        print("Installing bpsim and PyInstaller in a fresh environment.", flush=True)
+        python = fresh_python(work / "venv")
+        print("Collecting the app. This takes a few minutes.", flush=True)
+        app = freeze(python, work, dist)
+        for made in [app] if options.no_archive else [app, archive(app)]:
+            print(f"{made}  {megabytes(made)} MB")
+    except subprocess.CalledProcessError:
+        sys.exit("The build failed. The cause is above.")
+
+
+if __name__ == "__main__":
+    main()
