@@ -1,4 +1,4 @@
-"""Saves an exported program or table."""
+"""Saves an exported file, all at once or not at all."""
 
 from pathlib import Path
 
@@ -10,10 +10,14 @@ from bpsim.lab.project.atomic import replacing
 
 def save_text(path: str, text: str, is_table: bool = False) -> None:
     """In UTF-8. A table gets a byte-order mark, without which Excel misreads Chinese."""
+    save_bytes(path, text.encode("utf-8-sig" if is_table else "utf-8", "replace"))
+
+
+def save_bytes(path: str, content: bytes) -> None:
     try:
         if Path(path).suffix.lower() == SUFFIX:
             raise OSError(0, _("that name is for a project"))
         with replacing(Path(path)) as file:
-            file.write(text.encode("utf-8-sig" if is_table else "utf-8", "replace"))
+            file.write(content)
     except OSError as error:
         raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=error.strerror)) from None

@@ -82,6 +82,8 @@ class Axis(pg.AxisItem):
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         room = self.theme.font_size * (4.6 if self.orientation == "bottom" else 2.3)
         spacing = round_up(max(abs(high - low), 1e-300) / max(pixels / room, 2))
+        if math.floor(high / spacing) <= math.ceil(low / spacing):  # one tick gives no scale
+            spacing = round_up(spacing / 2.5)
         return [(max(spacing, 1) if self.powers or self.whole else spacing, 0)]
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:

@@ -139,7 +139,8 @@ class Diagram(WeightFigure):
                 Neuron(*place): kind
                 for place, kind in ailing_neurons(snapshot.network, snapshot.problem.samples).items()
             }
-        frames = [frame(theme, self.places.side, self.devicePixelRatioF(), chosen) for chosen in (False, True)]
+        ratio = max(self.devicePixelRatioF(), theme.line_scale)
+        frames = [frame(theme, self.places.side, ratio, chosen) for chosen in (False, True)]
         for neuron, box in self._boxes.items():
             chosen = neuron in (self.focus.hovered, self.focus.pinned) or (
                 flow is not None and neuron.layer == flow.layer
@@ -217,9 +218,15 @@ class Diagram(WeightFigure):
         painter.setFont(self.theme.font(-2 if self.places.numbered else -4, bold=True))
         for neuron in notes.keys() & self._boxes.keys():
             box, em = self._boxes[neuron], self.theme.font_size
-            above = self.places.pitch - box.height() >= 3 * em
-            centre = QPointF(box.center().x(), box.top() - 0.75 * em) if above else box.center()
-            self._paint_pill(painter, centre, notes[neuron], self.theme.text)
+            column, text = self.places.columns[neuron.layer + 1], notes[neuron]
+            centre = QPointF(box.center().x(), box.top() - 0.75 * em)
+            if self.places.pitch - box.height() < 3 * em and column.size > 1:
+                # No room above. The outputs have their names on the right.
+                side = -1 if column is self.places.columns[-1] else 1
+                centre = box.center() + QPointF(
+                    side * (box.width() + painter.fontMetrics().horizontalAdvance(text) + 10) / 2, 0
+                )
+            self._paint_pill(painter, centre, text, self.theme.text)
 
     def _paint_pill(self, painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
         box = painter.boundingRect(QRectF(centre, centre), _CENTRE, text).adjusted(-3, 0, 3, 0)

@@ -166,7 +166,7 @@ class ErrorCurve(Figure):
             # A jagged curve has so much length that a thick pen would both blur it and slow the window.
             style = self._pens[column] if item in self.curves else kept_pen(self.theme, self.kept.index(item))
             jagged = np.abs(np.diff(y)).sum() > 12 * (plot.y_range[1] - plot.y_range[0])
-            item.opts["pen"] = pen(style.color()) if jagged else style
+            item.opts["pen"] = pen(style.color(), max(1, self.theme.line_scale - 1)) if jagged else style
         item.setData(self._across(x), y)
 
     def _draw_rate(self, curve: Curve, symbol: str) -> None:

@@ -24,8 +24,12 @@ from bpsim.lab.pulls import Pulls, find_pulls
 from bpsim.lab.snapshot import Snapshot
 
 
-def _many_digits(value: float) -> str:
-    return f"{value:.10f}" if 1e-3 < value < 1e5 else number(value)
+def _difference(one: float, other: float) -> str:
+    """With enough places that the subtraction, done by hand, has four good digits."""
+    if not 0 < abs(one - other) < 1e5:
+        return f"{number(one)} − {number(other)}"
+    places = min(18, max(4, 4 - math.floor(math.log10(abs(one - other)))))
+    return f"{one:.{places}f} − {other:.{places}f}"
 
 
 def check_lines(found: Pulls, chosen: bool) -> list[Line]:
@@ -34,7 +38,7 @@ def check_lines(found: Pulls, chosen: bool) -> list[Line]:
     signal = "1" if not source else symbol("o", layer - 1, source) if layer else symbol("x", None, source)
     terms = " ".join(f"{'−' if pull < 0 else '+'} {number(abs(pull))}" for pull in found.pulls[1:])
     working = f"{number(found.pulls[0])} {terms} = " if 1 < count <= 8 else ""
-    difference = f"({_many_digits(found.below)} − {_many_digits(found.above)}) / {number(2 * found.nudge)}"
+    difference = f"({_difference(found.below, found.above)}) / {number(2 * found.nudge)}"
     lines = [
         Line("rule", f"G = −∂E/∂{name} = Σ {symbol('δ', layer, neuron + 1)} · {signal}"),
         Line("numbers", f"G = {working}{result(found.gradient)}"),

@@ -47,7 +47,7 @@ class Entry:
 
 def paint_badge(painter: QPainter, theme: Theme, centre: QPointF, number: int, chosen: bool) -> None:
     """The number that ties a neuron to its line and its equation."""
-    image = _badge(theme, number, chosen, painter.device().devicePixelRatioF())
+    image = _badge(theme, number, chosen, max(painter.device().devicePixelRatioF(), theme.line_scale))
     half = image.deviceIndependentSize().width() / 2
     painter.drawImage(QPointF(round(centre.x() - half), round(centre.y() - half)), image)
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter
 
-_FAMILIES = ["Cambria", "STIX Two Text", "Noto Serif", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
-_PIECE = re.compile(r"([\^_*])\{((?:[^{}]|\{[^{}]*\})*)\}|([^\^_*]+)")
-_RUN = re.compile(r"[ijk]|[A-Za-z]{2,}|[A-Za-zα-ω]|[^A-Za-zα-ω]+")
+SERIFS = ["Cambria", "STIX Two Text", "Noto Serif", "Times New Roman", "Liberation Serif", "DejaVu Serif"]
+PIECE = re.compile(r"([\^_*])\{((?:[^{}]|\{[^{}]*\})*)\}|([^\^_*]+)")
+RUN = re.compile(r"[ijk]|[A-Za-z]{2,}|[A-Za-zα-ω]|[^A-Za-zα-ω]+")
 
 
 class Glyphs(NamedTuple):
@@ -46,7 +46,7 @@ def result(value: float) -> str:
 
 @functools.cache
 def _font(size: int, italic: bool, bold: bool) -> tuple[QFont, QFontMetricsF]:
-    font = QFont(_FAMILIES, italic=italic)
+    font = QFont(SERIFS, italic=italic)
     font.setStyleHint(QFont.StyleHint.Serif)
     font.setPixelSize(size)
     font.setBold(bold)
@@ -57,7 +57,7 @@ def _font(size: int, italic: bool, bold: bool) -> tuple[QFont, QFontMetricsF]:
 def _set_word(markup: str, size: int, bold: bool = False) -> tuple[tuple[Glyphs, ...], float]:
     glyphs: list[Glyphs] = []
     end = base_end = 0.0
-    for mark, inner, plain in _PIECE.findall(markup):
+    for mark, inner, plain in PIECE.findall(markup):
         if mark:
             # Both indices start where their letter ends, one above the other.
             start = end if mark == "*" else base_end
@@ -66,7 +66,7 @@ def _set_word(markup: str, size: int, bold: bool = False) -> tuple[tuple[Glyphs,
             glyphs += [part._replace(at=part.at + QPointF(start, rise)) for part in parts]
             end = max(end, start + width + (mark != "*"))
             continue
-        for text in _RUN.findall(plain):
+        for text in RUN.findall(plain):
             variable = len(text) == 1 and ((text.isascii() and text.isalpha()) or "α" <= text <= "ω")
             font, metrics = _font(size, variable, bold)
             glyphs.append(Glyphs(QPointF(end, 0), text, font))

@@ -22,7 +22,9 @@ class Lectern(QFrame):
             self.dataset.addItem(_(entry.label), name)
         self.dataset.activated.connect(lambda index: worker.send(Session.load, dataset=self.dataset.itemData(index)))
         self.fields = {name: make_field(name, worker, in_a_row=True) for name in ("method", "eta", "momentum")}
-        layout = row(self.dataset, *self.fields.values(), None, pace, parent=self, spacing=px(10), margins=(13, 3, 8, 4))
+        layout = row(
+            self.dataset, *self.fields.values(), None, pace, parent=self, spacing=px(10), margins=(13, 3, 8, 4)
+        )
         layout.setStretchFactor(pace, 4)
 
     def reveal(self, name: str) -> QWidget | None:

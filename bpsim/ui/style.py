@@ -50,7 +50,7 @@ def dress_application(theme: Theme, language: str) -> None:
         application.setStyle("Fusion")
         application.setWindowIcon(QIcon(str(resource("icons", "bpsim.svg"))))
     _speak(language)
-    if (sheet := _style_sheet(theme)) != application.styleSheet():
+    if (sheet := style_sheet(theme)) != application.styleSheet():
         application.setFont(theme.font())
         application.setPalette(_palette(theme))
         application.setStyleSheet(sheet)
@@ -64,7 +64,7 @@ def _palette(theme: Theme) -> QPalette:
     return palette
 
 
-def _style_sheet(theme: Theme) -> str:
+def style_sheet(theme: Theme) -> str:
     sizes = {
         name: theme.font_size + change
         for name, change in {"tiny": -3, "small": -2, "compact": -1, "medium": 1, "large": 5}.items()

@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtGui import QAction, QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from bpsim.figures.notation import significant
@@ -51,7 +51,8 @@ class Transport(QFrame):
         self.pace = QWidget(maximumWidth=theme.px(280))
         row(column(self.speed_text, self.speed, spacing=1), self.auto, parent=self.pace)
 
-        wide, narrow = theme.px(100), theme.px(88)
+        digits = QFontMetrics(theme.font(5, bold=True))
+        wide, narrow = (digits.horizontalAdvance(text) + 6 for text in ("0,000,000", "0.000000"))
         self.epoch_caption, self.error_caption = Readout("caption", wide), Readout("caption", narrow)
         self.epoch, self.error = Readout("counter", wide), Readout("counter", narrow)
         layout = row(

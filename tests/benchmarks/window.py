@@ -1,15 +1,19 @@
 """Frames a second while training flat out, counted as real paints that show new weights.
 
-xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window [part of a scene's name]
+xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.window [projector] [part of a name]
 """
 
 import os
+import random
 import sys
+import tempfile
 import time
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ["XDG_STATE_HOME"] = os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QTimer
+from PySide6.QtWidgets import QApplication
 
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.pace import FLAT_OUT
@@ -116,12 +120,37 @@ def measure(window, choice, tab, seconds=4.0):
     return *rates, f"{epochs / taken / alone:.0%}", f"{1000 * answer:.0f} ms"
 
 
+def slowest_jump(window, lesson):
+    """From asking for an epoch of a finished lesson until every panel has painted it."""
+    send, panels = window.worker.send, window.panels
+    for command in (lambda session: session.load(lesson=lesson), Session.play):
+        send(command)
+    wait_until(lambda: window.worker.is_current(window.status) and not window.status.playing)
+    wait(0.5)
+    delays, last = [], window.status.snapshot.position.epoch
+    for epoch in random.Random(0).sample(range(last), 20):
+        started = time.perf_counter()
+        send(Session.seek, epoch)
+        figures = (panels.result, panels.builder, panels.error_curve, panels.tabs.figures[panels.tabs.name])
+        wait_until(lambda at=epoch, all_=figures: all(each.snapshot.position.epoch == at for each in all_))
+        QApplication.processEvents()
+        delays.append(time.perf_counter() - started)
+    return max(delays)
+
+
 def main():
-    window = started_window()
+    window, words = started_window(), set(sys.argv[1:])
+    if "projector" in words:
+        window.choose(projector=True)
+        wait(1)
     print_row("Scene", "Frames/s", "Result", "Diagram", "Error", "Tab", "Training", "Slowest answer", header=True)
     for name, scene in SCENES.items():
-        if all(word in name for word in sys.argv[1:]):
+        if all(word in name for word in words - {"projector"}):
             print_row(name, *measure(window, *scene))
+    if not words:
+        for lesson in ("xor", "sine", "three-to-two"):
+            print(f"Slowest of 20 jumps on the timeline of {lesson}: {1000 * slowest_jump(window, lesson):.0f} ms")
+    window.documents.close()
     window.close()
 
 
