@@ -74,7 +74,7 @@ def inside(user):
 def neurons(user):
     user.dataset("circles")
     user.train_to_the_end()
-    user.focus.pin(Neuron(0, 1))
+    user.focus.pin(Neuron(0, 0))
     user.tab("weights")
     shoot(user, "neurons", user.panels)
 

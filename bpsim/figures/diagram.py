@@ -221,8 +221,9 @@ class Diagram(WeightFigure):
             column, text = self.places.columns[neuron.layer + 1], notes[neuron]
             centre = QPointF(box.center().x(), box.top() - 0.75 * em)
             if self.places.pitch - box.height() < 3 * em and column.size > 1:
-                # No room above. The outputs have their names on the right.
-                side = -1 if column is self.places.columns[-1] else 1
+                # No room above. On the right are the outputs' names, or the weights that the blame came by.
+                blamed = (flow := self.focus.flow) and (flow.kind, flow.layer) == ("backward", neuron.layer)
+                side = -1 if blamed or column is self.places.columns[-1] else 1
                 centre = box.center() + QPointF(
                     side * (box.width() + painter.fontMetrics().horizontalAdvance(text) + 10) / 2, 0
                 )

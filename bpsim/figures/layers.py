@@ -45,7 +45,7 @@ class LayerSpace(Figure):
         layout.setSpacing(0)
         for widget in (self.title, self.plot, self.key):
             layout.addWidget(widget)
-        self.setMinimumWidth(round(14.2 * theme.font_size))
+        self.setMinimumWidth(round(12.2 * theme.font_size))
 
     def rebuild(self, snapshot: Snapshot) -> None:
         fan_in, size = snapshot.network.sizes[self.layer : self.layer + 2]

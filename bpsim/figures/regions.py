@@ -9,9 +9,9 @@ from bpsim.figures.figure import Figure, as_image
 from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.items import Backdrop, Overlay, SampleDots, paint_ring, paint_tag, shown_rows
 from bpsim.figures.key import Entry, Key, Scale
-from bpsim.figures.notation import equation, fixed
+from bpsim.figures.notation import equation, fixed, signal_names
 from bpsim.figures.plot import CACHED, Plot
-from bpsim.figures.probing import describe_probe, neuron_title, probe_at
+from bpsim.figures.probing import describe_probe, probe_at
 from bpsim.figures.responses import (
     REGION_STRENGTH,
     affordable_side,
@@ -56,9 +56,8 @@ class Regions(Figure):
         problem, network, chosen = snapshot.problem, snapshot.network, self.focus.neuron
         entries = list(self.dots.entries)
         if chosen and not (chosen.layer == len(network.weights) - 1 and network.sizes[-1] == 1):
-            entries.append(
-                Entry(Scale(_("low")), _("high: {neuron}").format(neuron=neuron_title(chosen)), own_line=True)
-            )
+            name = signal_names(snapshot, chosen.layer + 1)[chosen.number][:12]
+            entries.append(Entry(Scale(f"{name}:  " + _("low")), _("high"), own_line=True))
         else:
             chosen = None
             low, high = (fixed(end, 0 if problem.dataset.classes else 2) for end in problem.output_span)

@@ -1,6 +1,7 @@
 """The four panels: network, result, error and the tabs."""
 
 import functools
+from typing import cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter
@@ -17,6 +18,7 @@ from bpsim.ui.actions import Actions
 from bpsim.ui.brushes import Brushes
 from bpsim.ui.builder import Builder
 from bpsim.ui.frames import Frames
+from bpsim.ui.step_view import StepView
 from bpsim.ui.style import icon
 from bpsim.ui.tabs import Tabs
 from bpsim.ui.widgets import Card, Readout, button, button_for, heading, row, scrolling
@@ -95,6 +97,8 @@ class Panels(QSplitter):
     def take_after(self, other: "Panels") -> None:
         """Shows what `other` showed."""
         self.tabs.show(other.tabs.name)
+        if isinstance(old_view := other.tabs.figures[other.tabs.name], StepView):
+            cast(StepView, self.tabs.figures["step"]).index = old_view.index
         self.enlarge(other.enlarged)
         for own, old in zip((self, *self._rows), (other, *other._rows), strict=True):
             own.setSizes([10 * size for size in old.sizes()]) if all(old.sizes()) else None

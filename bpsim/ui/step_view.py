@@ -90,7 +90,9 @@ class StepView(Figure):
         self._animation.valueChanged.connect(self._flow)
 
     def rebuild(self, snapshot: Snapshot) -> None:
-        self._stages, self.index, self.step = stages(len(snapshot.network.weights)), 0, None
+        self._stages, self.step = stages(len(snapshot.network.weights)), None
+        if self._shown or self.index >= len(self._stages):
+            self.index = 0
 
     def turn(self, direction: int) -> None:
         """Past the last stage the sample is really presented, and before the first the last one is taken back."""
@@ -102,6 +104,14 @@ class StepView(Figure):
             self._arriving_at = 0 if direction > 0 else len(self._stages) - 1
             self.focus.step_asked.emit(direction)
             self.step = None
+
+    def page(self, direction: int) -> None:
+        """Like `turn`, but first scrolls through a long sheet, since a clicker has no wheel."""
+        bar = self._holder.verticalScrollBar()
+        if self.step and bar.value() != (bar.maximum() if direction > 0 else 0):
+            bar.setValue(bar.value() + round(0.85 * direction * bar.pageStep()))
+        else:
+            self.turn(direction)
 
     def jump(self, kind: str) -> None:
         self.focus.step_asked.emit(0) if self.focus.moving else None
@@ -153,7 +163,7 @@ class StepView(Figure):
             chip.setChecked(kind == stage.kind)
         self.next.setText(_("Finish") if self.index == len(self._stages) - 1 else _("Next"))
         self.back.setEnabled(self.index > 0 or any(step.position))
-        title = _("Sample {sample} of {rows} · layer {layer}")
+        title = _("Layer {layer} · sample {sample}/{rows}")
         self.title.setText(
             title.format(
                 sample=step.position.sample + 1, rows=snapshot.problem.samples.train_rows, layer=stage.layer + 1

@@ -137,9 +137,11 @@ class Window(QMainWindow):
         """What a presentation clicker does."""
         view = self.panels.tabs.figures.get("step")
         if isinstance(view, StepView) and view.isVisible():
-            view.turn(direction)
+            view.page(direction)
         else:
             self.panels.show_tab("step")
+            if self.appearance.projector and not self.panels.enlarged:
+                self.panels.enlarge("tabs")
 
     def _step_back(self) -> None:
         """Escape leaves an enlarged panel, and then projector mode."""
