@@ -2,18 +2,19 @@
 
 import math
 
+import numpy as np
 from PySide6.QtCore import QPointF
 
 from bpsim.figures.focus import Focus
 from bpsim.figures.plot import Plot
 
-_SPACING = 0.035  # of the view's size
+_SPACING = 0.05  # of the view's size
 
 
 class Strokes:
     def __init__(self, plot: Plot, focus: Focus) -> None:
         self._plot, self._focus = plot, focus
-        self._last: list[float] | None = None
+        self._last: np.ndarray | None = None
         plot.released.connect(self._lift)
 
     def dab(self, point: QPointF) -> bool:
@@ -21,17 +22,21 @@ class Strokes:
         view = self._plot.x_range, self._plot.y_range
         if self._focus.brush is None or view[0] is None or view[1] is None:
             return False
-        shares = [
-            (at - low) / (high - low)
-            for at, (low, high) in zip((point.x(), point.y()), (view[0], view[1]), strict=True)
-        ]
-        if all(0 <= share <= 1 for share in shares) and (
-            self._last is None or math.dist(shares, self._last) > _SPACING
-        ):
-            self._last = shares
-            places = [3 - math.floor(math.log10(high - low)) for low, high in (view[0], view[1])]
-            self._focus.paint_asked.emit((round(point.x(), places[0]), round(point.y(), places[1])), view)
+        low, high = np.transpose([view[0], view[1]])
+        shares = (np.array([point.x(), point.y()]) - low) / (high - low)
+        places = [3 - math.floor(math.log10(size)) for size in high - low]
+        for step in self._steps_to(shares.clip(-0.1, 1.1)):
+            self._last = step
+            if ((step >= 0) & (step <= 1)).all():
+                self._focus.paint_asked.emit(tuple(map(round, (low + step * (high - low)).tolist(), places)), view)
         return True
+
+    def _steps_to(self, shares: np.ndarray) -> list[np.ndarray]:
+        """A quick hand skips over much of its path, which is filled in."""
+        if (last := self._last) is None:
+            return [shares]
+        dabs = math.dist(shares, last) / _SPACING
+        return [last + (shares - last) * number / dabs for number in range(1, int(dabs) + 1)]
 
     def _lift(self) -> None:
         self._last = None

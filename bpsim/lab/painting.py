@@ -73,7 +73,13 @@ def _with_table(experiment: Experiment, table: Table) -> Experiment:
 def _go_on_with(session: Session, table: Table) -> None:
     """No row is held out: a point that someone paints is meant to pull on the network."""
     experiment = _with_table(session.experiment.with_settings(validation=0, test=0), table)
+    earlier, had_finished = session.earlier, session.run and session.run.stop_reason in ("goal", "epochs")
     session.begin(experiment.starting_from(session.network, experiment.frozen), "paint", same_pace=True)
+    session.earlier = earlier  # or each dab would leave a curve behind
+    if (
+        had_finished and session.run and not session.run.stop_reason
+    ):  # the user did not pause, and there is more to learn
+        session.play()
 
 
 def blank_canvas(session: Session) -> None:

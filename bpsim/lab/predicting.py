@@ -114,7 +114,8 @@ def predict_rows(
     experiment: Experiment, network: Network, grid: Grid, progress: Callable[[float], None] = lambda _share: None
 ) -> Predictions:
     table, problem = table_of(experiment), experiment.problem
-    columns, problems, values = [grid.cells(index) for index in range(len(grid.names))], {}, []
+    columns, values = [grid.cells(index) for index in range(len(grid.names))], []
+    problems: dict[int, str] = {}
     for column, index in zip(table.with_role("input"), match_columns(table, grid), strict=True):
         values.append(_values(column, grid, index))
         problems = (

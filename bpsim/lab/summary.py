@@ -1,5 +1,7 @@
 """A table in a sentence or two."""
 
+from collections.abc import Iterable
+
 from bpsim.data.table import Column, Table
 from bpsim.i18n import _, ngettext
 
@@ -28,3 +30,8 @@ def describe_roles(table: Table) -> str:
     return text + (
         " " + _("Ignores {names}.").format(names=_names(ignored)) if (ignored := table.with_role("ignore")) else ""
     )
+
+
+def describe_table(table: Table, notes: Iterable[str] = ()) -> str:
+    """Two lines: what is learnt, and then from which rows, with the reader's `notes`."""
+    return describe_roles(table) + "\n" + " ".join([describe_rows(table), *notes])

@@ -14,6 +14,7 @@ from bpsim.ui.widgets import button, row, tip
 from bpsim.ui.worker import Worker
 
 _MOST_CLASSES = 6
+_LETTERS_FOR_ALL = 12
 
 
 class Brushes(QWidget):
@@ -40,6 +41,12 @@ class Brushes(QWidget):
             chip.setVisible(brush is not None and number < len(self._names))
             chip.setChecked(number == brush)
 
+    def take_after(self, other: "Brushes") -> None:
+        self._names = other._names
+        self._label_chips()
+        self.switch.setChecked(other.switch.isChecked())
+        self.choose(other._focus.brush)
+
     def follow(self, experiment: Experiment) -> None:
         names, possible = experiment.problem.dataset.classes or (_("Add"),), painting.can_paint(experiment)
         self.setVisible(possible)
@@ -47,10 +54,16 @@ class Brushes(QWidget):
             self.switch.setChecked(False)
         if names != self._names:
             self._names = names
-            for number, name in enumerate(names[:_MOST_CLASSES]):
-                self.chips[number].setText(name[:6].replace("&", "&&"))
-                self.chips[number].setToolTip(tip(name))
+            self._label_chips()
             self.choose(0 if self.switch.isChecked() else None)
+
+    def _label_chips(self) -> None:
+        """The plot's key has the names in full. Where there are many, a chip's colour must do."""
+        room = _LETTERS_FOR_ALL // max(1, len(self._names))
+        for name, chip in zip(self._names[:_MOST_CLASSES], self.chips.values(), strict=False):
+            chip.setText(name.replace("&", "&&") if all(len(each) <= room for each in self._names) else "")
+            chip.setAccessibleName(name)
+            chip.setToolTip(tip(name))
 
     def _stroke(self, point: tuple[float, float], view: painting.View) -> None:
         if self._focus.brush == ERASER:

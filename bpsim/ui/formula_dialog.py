@@ -1,5 +1,7 @@
 """Makes data from a formula over a range."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Qt
@@ -14,7 +16,7 @@ from bpsim.i18n import _
 from bpsim.lab.experiment import SETTINGS
 from bpsim.lab.session import Session
 from bpsim.ui.sheet_view import Dialog
-from bpsim.ui.widgets import button, column, label, row
+from bpsim.ui.widgets import button, column, label, px, row
 from bpsim.ui.worker import Worker
 
 _PREVIEW_SIDE, _PREVIEW_SAMPLES = 170, 400
@@ -32,7 +34,7 @@ class FormulaDialog(Dialog):
             row(name, None, low, label(_("to")), high, parent=holder)
             self.ranges.append((holder, name, low, high))
         self.preview = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
-        self.preview.setFixedSize(_PREVIEW_SIDE, _PREVIEW_SIDE)
+        self.preview.setFixedSize(px(_PREVIEW_SIDE), px(_PREVIEW_SIDE))
         self.apply = button(_("Use this data"), role="train", clicked=self._apply)
         self.apply.setDefault(True)
         form = column(
@@ -40,36 +42,44 @@ class FormulaDialog(Dialog):
             row(label(_("Noise (SD)")), None, self.noise), None,
         )  # fmt: skip
         examples = label(_("For example x1^2 + x2, exp(-x)*sin(5*x), or x1*x2 > 0 for two classes."), "note", True)
-        footer = row(self.verdict, button(_("Close"), clicked=self.close), self.apply)
-        footer.setStretch(0, 1)
-        layout = column(
-            row(label("y ="), self.formula), examples, row(form, self.preview, spacing=24), None, footer,
-            parent=self, spacing=10, margins=(14, 14, 14, 12),
+        self.arrange(
+            row(label("y ="), self.formula), examples, row(form, self.preview, spacing=px(24)), None,
+            buttons=(button(_("Close"), clicked=self.close), self.apply), size=(560, 330),
         )  # fmt: skip
-        layout.addStrut(540)
+        self.formula.setFocus()
+        self.formula.selectAll()
         self._refresh()
 
     def _entry(self, text: str, name: str, width: int = 84) -> QLineEdit:
         entry = QLineEdit(text)
         entry.setAccessibleName(name)
         if width:
-            entry.setFixedWidth(width)
+            entry.setFixedWidth(px(width))
         entry.textChanged.connect(self._refresh)
         return entry
 
     def table(self, most_samples: int = 10**9) -> Table:
+        return self._recipe(most_samples)()
+
+    def _recipe(self, most_samples: int = 10**9) -> Callable[[], Table]:
+        """What the fields say now. It may be called on another thread, since a million rows take a while."""
         formula, ranges = Formula(self.formula.text()), {}
         for index, (holder, caption, _low, _high) in enumerate(self.ranges):
             holder.setVisible(index < len(formula.variables))
             if index < len(formula.variables):
                 caption.setText(_("{name} from").format(name=formula.variables[index]))
         for name, (_holder, _caption, low, high) in zip(formula.variables, self.ranges, strict=False):
-            ranges[name] = Formula.constant(low.text()), Formula.constant(high.text())
+            try:
+                ranges[name] = Formula.constant(low.text()), Formula.constant(high.text())
+            except InputError:
+                raise InputError(
+                    _("The range of {name} needs two numbers, such as -1 and 2*pi.").format(name=name)
+                ) from None
         samples, noise = (
             SETTINGS["samples"].parse(self.samples.text()),
             replace(SETTINGS["noise"], high=1e50).parse(self.noise.text()),
         )
-        return formula.table(ranges, min(samples, most_samples), noise)
+        return functools.partial(formula.table, ranges, min(samples, most_samples), noise)
 
     def _refresh(self) -> None:
         try:
@@ -79,14 +89,14 @@ class FormulaDialog(Dialog):
             self.preview.clear()
             self.apply.setEnabled(False)
             return
-        self.preview.setPixmap(thumbnail(table.dataset, self._theme, _PREVIEW_SIDE, self.devicePixelRatioF()))
+        self.preview.setPixmap(thumbnail(table.dataset, self._theme, self.preview.width(), self.devicePixelRatioF()))
         self.say(_("Rows where the formula has no value are left out.") if table.incomplete else "")
         self.apply.setEnabled(True)
 
     def _apply(self) -> None:
-        try:
-            self._worker.send(Session.load, table=self.table())
-        except InputError as error:
-            self.complain(error)
-        else:
-            self.close()
+        self._worker.send(_load, self._recipe())
+        self.close()
+
+
+def _load(session: Session, make: Callable[[], Table]) -> None:
+    session.load(table=make())

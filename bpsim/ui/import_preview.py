@@ -6,19 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QAbstractItemView, QMenu, QWidget
+from PySide6.QtGui import QShortcut
+from PySide6.QtWidgets import QMenu, QWidget
 
 from bpsim.data.reading import ENCODINGS, SEPARATORS, Grid, guess_columns, stray_cells
 from bpsim.data.table import KINDS, ROLES
 from bpsim.figures.theme import Theme
 from bpsim.i18n import N_, _
-from bpsim.lab.summary import describe_rows
+from bpsim.lab.summary import describe_table
 from bpsim.ui.fields import Choice
 from bpsim.ui.importing import Import
-from bpsim.ui.sheet_view import Dialog, TextModel, fit_titles, sheet_view
+from bpsim.ui.sheet_view import Dialog, SheetView, TextModel
 from bpsim.ui.task import Task
-from bpsim.ui.widgets import button, column, label, row
+from bpsim.ui.widgets import button, column, label, px, row
 
 _PREVIEW_ROWS = 200
 _TOP_ROWS = (N_("Role"), N_("Kind"), N_("Why"))
@@ -71,8 +71,10 @@ class PreviewRows(TextModel):
     def look(self, row: int, column: int) -> str:
         assert self.state is not None
         guess = self.state.guesses[column]
-        if guess.role == "ignore" or row == len(_TOP_ROWS) - 1:
-            return "faint"
+        if row == len(_TOP_ROWS) - 1:
+            return "muted"
+        if guess.role == "ignore":
+            return "faint" if row else "muted"
         if row < len(_TOP_ROWS):
             return "strong"
         if guess.kind == "number" and row - len(_TOP_ROWS) in self._column(column)[1]:
@@ -84,16 +86,20 @@ class ImportPreview(Dialog):
     def __init__(self, parent: QWidget, theme: Theme, use: Callable[[Import], None]) -> None:
         super().__init__(parent, _("Check the data"))
         self.model, self.task, self._use = PreviewRows(theme), Task(), use
-        self.view = sheet_view(self.model)
-        self.view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
+        self.view = SheetView(self.model, _("The first rows"))
+        self.view.setSelectionMode(SheetView.SelectionMode.SingleSelection)
         self.view.clicked.connect(self._cell_chosen)
+        for key in ("Space", "Return"):
+            shortcut = QShortcut(key, self.view, lambda: self._cell_chosen(self.view.currentIndex()))
+            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
         self.choices: dict[str, Choice] = {}
         self._holders: dict[str, QWidget] = {}
         for name, (title, _values) in _OPTIONS.items():
             choice = self.choices[name] = Choice()
             choice.setAccessibleName(_(title))
+            choice.setPlaceholderText(_("Guess"))
             choice.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-            choice.setMaximumWidth(200)
+            choice.setMaximumWidth(px(220))
             choice.activated.connect(lambda index, name=name: self.reread(**{name: self.choices[name].itemData(index)}))
             self._holders[name] = QWidget()
             column(label(_(title), "caption"), choice, parent=self._holders[name], spacing=2)
@@ -104,22 +110,21 @@ class ImportPreview(Dialog):
             label(_("Variables, inputs first"), "caption"), self.variables, parent=self._holders["variables"], spacing=2
         )
         self.apply = button(_("Use this data"), role="train", clicked=self._apply)
-        footer = row(self.verdict, self.task, button(_("Close"), clicked=self.close), self.apply)
-        footer.setStretch(0, 1)
-        layout = column(row(*self._holders.values(), None, spacing=12), self.view, footer, parent=self, spacing=10)
-        layout.setContentsMargins(14, 12, 14, 12)
+        self.arrange(
+            row(*self._holders.values(), None, spacing=px(12)),
+            self.view,
+            buttons=(self.task, button(_("Close"), clicked=self.close), self.apply),
+            size=(900, 540),
+        )
         self.task.when_cancelled = lambda: self.show_import(self.state)
-        self.resize(860, 540)
 
     def show_import(self, state: Import) -> None:
         self.state, grid = state, state.grid
         self.model.show_import(state)
-        fit_titles(self.view, self.model.title)
+        self.setWindowTitle(_("Check {name}").format(name=grid.name) if grid else _("Check the data"))
+        self.view.fit()
         self.apply.setEnabled(state.table is not None)
-        self.say(
-            " ".join([describe_rows(state.table), *grid.notes]) if state.table and grid else state.problem,
-            not state.table,
-        )
+        self.say(describe_table(state.table, state.notes) if state.table else state.problem, bad=not state.table)
         # A file that could not be read may yet be text in another encoding, or with another separator.
         chosen = vars(grid.options if grid else state.options)
         for name, (_title, values) in _OPTIONS.items():
@@ -130,7 +135,6 @@ class ImportPreview(Dialog):
                     {each: each for each in grid.sheets} if grid and name == "sheet" else values
                 ).items():
                     choice.addItem(text if name == "sheet" else _(text), value)
-            choice.setPlaceholderText(_("Guess"))
             choice.setCurrentIndex(choice.findData(chosen[name]))
             offered = chosen[name] is not None or (not grid and name in ("separator", "encoding"))
             self._holders[name].setVisible(offered)
@@ -150,7 +154,7 @@ class ImportPreview(Dialog):
             action.setChecked(name in chosen)
 
     def reread(self, **options: Any) -> None:
-        self._work(functools.partial(Import.read, self.state.source, replace(self.state.options, **options)))
+        self._work(functools.partial(self.state.reread, replace(self.state.options, **options)))
 
     def set_column(self, index: int, **choice: str) -> None:
         """A new target takes over from a category, which must be the only one."""
@@ -165,7 +169,7 @@ class ImportPreview(Dialog):
                     for other in targets:
                         guesses[other] = alone[other]
                     guesses[index] = replace(guesses[index], kind=alone[index].kind)
-            return state.with_guesses(tuple(guesses))
+            return replace(state, edited=True).with_guesses(tuple(guesses))
 
         self._work(build)
 
@@ -174,8 +178,8 @@ class ImportPreview(Dialog):
         self.task.start(job, self.show_import, self.complain)
 
     def _cell_chosen(self, index: QModelIndex) -> None:
-        if index.row() < 2 and not self.task.running:
-            self.column_menu(index.column(), ("role", "kind")[index.row()]).popup(QCursor.pos())
+        if index.row() in (0, 1) and not self.task.running:
+            self.column_menu(index.column(), ("role", "kind")[index.row()]).popup(self.view.below(index))
 
     def column_menu(self, index: int, field: str) -> QMenu:
         menu = QMenu(self)

@@ -24,6 +24,12 @@ class Import:
     guesses: tuple[Guess, ...] = ()
     table: Table | None = None
     problem: str = ""
+    edited: bool = False
+    """The user has set a column's role or kind."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.grid.notes if self.grid else ()
 
     @classmethod
     def read(cls, source: Source, options: ReadOptions, progress: Progress) -> Self:
@@ -34,6 +40,13 @@ class Import:
             return cls(source, options, problem=str(error))
         progress(0.92)
         return cls(source, options, grid).with_guesses(guesses)
+
+    def reread(self, options: ReadOptions, progress: Progress) -> Self:
+        """The roles and kinds that the user set stay, if the columns do."""
+        new = self.read(self.source, options, progress)
+        if self.edited and self.grid and new.grid and new.grid.names == self.grid.names:
+            return replace(new, edited=True).with_guesses(self.guesses)
+        return new
 
     def with_guesses(self, guesses: tuple[Guess, ...]) -> Self:
         assert self.grid is not None

@@ -6,6 +6,7 @@ The readers are imported when they are first wanted, to keep them out of the lau
 import functools
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
 from bpsim.errors import InputError
@@ -14,13 +15,13 @@ from bpsim.i18n import _
 from bpsim.lab import painting
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.session import Session
-from bpsim.lab.summary import describe_roles, describe_rows
+from bpsim.lab.summary import describe_table
 from bpsim.ui.actions import Actions
 from bpsim.ui.brushes import Brushes
 from bpsim.ui.dialogs import Dialogs
 from bpsim.ui.style import icon
 from bpsim.ui.task import Task
-from bpsim.ui.widgets import Readout, button, label, row, tip
+from bpsim.ui.widgets import Readout, button, column, label, px, row, tip
 from bpsim.ui.worker import Worker
 
 if TYPE_CHECKING:
@@ -34,17 +35,21 @@ class OwnData(QFrame):
         super().__init__()
         self.setObjectName("card")
         self._window, self._worker, self._brushes, self._dialogs = window, worker, brushes, dialogs
-        self.title, self.summary, self.task = label(role="strong"), Readout("note"), Task()
+        self.title, self.summary, self.task = label(role="strong"), Readout(), Task()
+        self.details = Readout("note")
         self.task.setFixedWidth(theme.px(240))
-        self.task.when_cancelled = self._describe
+        self.task.when_cancelled = self._stopped_reading
         self.review = button(
             _("Check the columns…"), _("See how the data was read, and change it."), "chip", clicked=self.show_preview
         )
         close = button("", _("Hide this line."), "quiet", icon("close", theme.muted), self.hide)
-        row(self.title, self.summary, self.task, self.review, close, parent=self, spacing=10, margins=(12, 5, 6, 5))
+        lines = column(self.summary, self.details, spacing=0)
+        row(self.title, lines, self.task, self.review, close, parent=self, spacing=12, margins=(12, 4, 6, 4))
         self.hide()
         self._import: Import | None = None
         self._table: Any = None
+        self._source: Source | None = None
+        """What is being read."""
 
         menu, add = actions.own_data_menu, actions.add
         chosen = add(menu, _("Import a file…"), self.ask_for_file, ["Ctrl+I"])
@@ -59,7 +64,13 @@ class OwnData(QFrame):
         )
 
     def take_after(self, other: "OwnData") -> None:
-        self._import = other._import
+        """Goes on where `other` was, when the window is made again."""
+        self._import, self._table = other._import, other._table
+        self._describe()
+        self.setVisible(not other.isHidden())
+        self._brushes.take_after(other._brushes)
+        if other._source:
+            self._read(other._source)
 
     def ask_for_file(self) -> None:
         from bpsim.ui.sources import ask_for_file
@@ -85,35 +96,50 @@ class OwnData(QFrame):
         from bpsim.data.reading import ReadOptions
         from bpsim.ui.importing import Import
 
+        self._source = source
         self.title.setText(_("Reading…"))
         self.summary.setText("")
+        self.details.setText("")
         self.review.hide()
         self.show()
         self.task.start(functools.partial(Import.read, source, ReadOptions()), self._arrived, self._worker.problems.put)
 
     def _arrived(self, state: "Import") -> None:
         """Good data is used at once. The preview opens by itself only when something needs settling."""
+        self._source = None
         if state.table:
             self.use(state)
-            return
+            if (preview := self._dialogs.made.get("preview")) and preview.isVisible():
+                self._preview(state)
+        else:
+            self._describe()
+            self._preview(state)
+
+    def _stopped_reading(self) -> None:
+        self._source = None
         self._describe()
-        self._dialogs["preview"].show_import(state)
-        self._dialogs["preview"].bring_up()
+
+    def _preview(self, state: "Import") -> None:
+        preview = self._dialogs["preview"]
+        preview.task.finish()
+        preview.show_import(state)
+        preview.bring_up()
 
     def use(self, state: "Import") -> None:
+        """Confirming the data that is already in use keeps the training done on it."""
         self._import = state
-        self._worker.send(Session.load, table=state.table)
+        if state.table is not self._table:
+            self._worker.send(Session.load, table=state.table)
 
     def show_preview(self) -> None:
         if self._import and self._import.table is self._table:
-            self._dialogs["preview"].show_import(self._import)
-            self._dialogs["preview"].bring_up()
+            self._preview(self._import)
         else:
             self.edit_table()
 
     def edit_table(self) -> None:
         try:
-            self._dialogs["table"].edit(painting.table_of(self._worker.status.snapshot.experiment))
+            self._dialogs["table"].edit(self._worker.status.snapshot.experiment)
         except InputError as error:
             self._worker.problems.put(error)
 
@@ -123,6 +149,8 @@ class OwnData(QFrame):
 
     def follow(self, experiment: Experiment, ready: bool) -> None:
         self.predict_action.setEnabled(ready)
+        if predict := self._dialogs.made.get("predict"):
+            predict.follow(experiment)
         if experiment.data.table is not self._table:
             self._table = experiment.data.table
             if not self.task.running:
@@ -130,19 +158,16 @@ class OwnData(QFrame):
 
     def _describe(self) -> None:
         table = self._table
-        # Appearing in the middle of a brush stroke would move the plot from under the mouse.
-        self.setVisible(table is not None and table.view is None)
+        # Coming or going in the middle of a brush stroke would move the plot from under the mouse.
+        if table is None or not self._brushes.switch.isChecked() or table.view is None:
+            self.setVisible(table is not None)
         if table is not None:
             imported = self._import if self._import and self._import.table is table else None
-            text = " ".join(
-                [
-                    describe_rows(table),
-                    describe_roles(table),
-                    *(imported.grid.notes if imported and imported.grid else ()),
-                ]
-            )
-            self.title.setText(table.name[:40])
-            self.summary.setText(text)
-            self.summary.setToolTip(tip(text))
+            text = describe_table(table, imported.notes if imported else ())
+            for line, part in zip((self.summary, self.details), text.split("\n", 1), strict=True):
+                line.setText(part)
+                line.setToolTip(tip(part))
+            self.title.setText(self.fontMetrics().elidedText(table.name, Qt.TextElideMode.ElideMiddle, px(180)))
             self.review.setText(_("Check the columns…") if imported else _("Edit the table…"))
+            self.review.setAccessibleName(self.review.text())
             self.review.show()

@@ -1,22 +1,28 @@
-"""Applies the network, as it is now, to rows from a file or the clipboard."""
+"""Applies the network, as it is now, to rows that are typed, pasted or in a file."""
 
+import csv
 import io
+import re
+from dataclasses import replace
+from pathlib import Path
 
-from PySide6.QtCore import QSaveFile
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
 
 from bpsim.data.reading import ReadOptions
 from bpsim.errors import InputError
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
+from bpsim.lab.experiment import Experiment
 from bpsim.lab.painting import table_of
 from bpsim.lab.predicting import Predictions, predict_rows, read_new_rows
+from bpsim.lab.project.atomic import replacing
 from bpsim.ui.importing import Progress, Source
-from bpsim.ui.sheet_view import Dialog, TextModel, fit_titles, sheet_view
-from bpsim.ui.sources import ask_for_file, clipboard_source, file_source
+from bpsim.ui.sheet_view import Dialog, SheetView, TextModel
+from bpsim.ui.sources import ask_for_file, clipboard_source, file_source, source_of, text_source
 from bpsim.ui.task import Task
-from bpsim.ui.widgets import button, column, row
+from bpsim.ui.widgets import button, row
 from bpsim.ui.worker import Worker
 
 
@@ -43,24 +49,53 @@ class PredictDialog(Dialog):
     def __init__(self, parent: QWidget, theme: Theme, worker: Worker) -> None:
         super().__init__(parent, _("Predict new rows"))
         self._worker, self.model, self.task = worker, PredictedRows(theme), Task()
-        self.view = sheet_view(self.model)
+        self.view = SheetView(self.model, _("Predictions"))
         self.view.clicked.connect(lambda index: self._explain(index.row()))
         self.copy_button = button(_("Copy"), _("For pasting into a spreadsheet."), clicked=self.copy)
         self.save_button = button(_("Save as CSV…"), role="train", clicked=self._ask_where)
+        self.entry = QLineEdit()
+        self.entry.setAccessibleName(_("A new row"))
+        self.entry.returnPressed.connect(self._add_typed_row)
         tools = row(
+            self.entry, button(_("Predict"), clicked=self._add_typed_row), 12,
             button(_("Open a file…"), clicked=lambda: ask_for_file(self, lambda path: self.predict(file_source(path)))),
-            button(_("Paste rows"), clicked=self.paste), self.task, None,
+            button(_("Paste rows"), clicked=self.paste),
         )  # fmt: skip
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste)
-        footer = row(self.verdict, self.copy_button, self.save_button)
-        footer.setStretch(0, 1)
-        column(tools, self.view, footer, parent=self, spacing=10, margins=(14, 14, 14, 12))
-        self.resize(780, 500)
+        self.entry.installEventFilter(self)
+        self.setAcceptDrops(True)
+        self.arrange(tools, self.view, buttons=(self.task, self.copy_button, self.save_button), size=(780, 460))
+        self._inputs: list[str] = []
+        self._typed: list[list[str]] = []
+
+    @property
+    def _listed_inputs(self) -> str:
+        return ", ".join(self._inputs)[:300]
 
     def begin(self) -> None:
-        names = [each.name for each in table_of(self._worker.status.snapshot.experiment).with_role("input")]
-        self._clear(_("Open or paste rows with these columns: {names}.").format(names=", ".join(names)[:300]))
+        if not self.isVisible():
+            self._inputs = []  # answers from before would be out of date
         self.bring_up()
+        self.follow(self._worker.status.snapshot.experiment)
+        self.entry.setFocus()
+
+    def follow(self, experiment: Experiment) -> None:
+        """Starts afresh if the window has gone on to data with other inputs."""
+        if (
+            self.isVisible()
+            and (names := [each.name for each in table_of(experiment).with_role("input")]) != self._inputs
+        ):
+            self._inputs, self._typed = names, []
+            self.entry.clear()
+            self.entry.setPlaceholderText(self._listed_inputs)
+            self._clear(_("Type, open or paste rows with these columns: {names}.").format(names=self._listed_inputs))
+
+    def eventFilter(self, _entry: QObject, event: QEvent) -> bool:
+        """Several rows are pasted as rows, even from within the entry."""
+        pasting = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Paste)
+        return (
+            pasting and event.type() == QEvent.Type.ShortcutOverride and "\n" in QApplication.clipboard().text().strip()
+        )
 
     def _clear(self, text: object, bad: bool = False) -> None:
         self.model.reshape(0, 0)
@@ -75,8 +110,32 @@ class PredictDialog(Dialog):
     def paste(self) -> None:
         self.predict(clipboard_source())
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.predict(source_of(event.mimeData()))
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def _add_typed_row(self) -> None:
+        """Semicolons make room for decimal commas, and commas for labels with spaces in them."""
+        text = self.entry.text().strip()
+        splits = (re.split(gap, text) for gap in (r"[;；\t]", r"[,，]", r"\s+"))
+        cells = next((cells for cells in splits if len(cells) == len(self._inputs)), None)
+        if not text or cells is None:
+            self.complain(_("Type one value for each of: {names}.").format(names=self._listed_inputs))
+            return
+        rows, lines = [*self._typed, cells], io.StringIO()
+        csv.writer(lines, delimiter="\t").writerows([self._inputs, *rows])
+        source, options = text_source(lines.getvalue()), ReadOptions(header=True, separator="tab")
+        self.predict(lambda _options, progress: replace(source(options, progress), lines=None))  # there is no file
+        self._typed = rows
+        self.entry.selectAll()
+
     def predict(self, source: Source) -> None:
-        snapshot = self._worker.status.snapshot
+        snapshot, self._typed = self._worker.status.snapshot, []
 
         def work(progress: Progress) -> Predictions:
             grid = read_new_rows(
@@ -86,12 +145,13 @@ class PredictDialog(Dialog):
 
         def show(found: Predictions) -> None:
             self.model.show_predictions(found)
-            fit_titles(self.view, self.model.title)
             self.copy_button.setEnabled(True)
             self.save_button.setEnabled(True)
             text = _("{count:,} of {rows:,} rows predicted, with the weights of epoch {epoch:,}.")
             text = text.format(count=found.rows - len(found.problems), rows=found.rows, epoch=snapshot.position.epoch)
-            self.say(" ".join([text, *list(found.problems.values())[:1]]), bad=bool(found.problems))
+            self.say("\n".join([text, *list(found.problems.values())[:1]]), bad=bool(found.problems))
+            if self._typed:
+                self.view.scrollToBottom()
 
         self.task.start(work, show, lambda error: self._clear(error, bad=True))
 
@@ -100,7 +160,11 @@ class PredictDialog(Dialog):
         return text.getvalue()
 
     def copy(self) -> None:
-        self.task.start(lambda _progress: self._text("\t"), QApplication.clipboard().setText, self.complain)
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self.say(_("Copied."))
+
+        self.task.start(lambda _progress: self._text("\t"), done, self.complain)
 
     def _ask_where(self) -> None:
         dialog = QFileDialog(self, _("Save the predictions"), "predictions.csv", "CSV (*.csv)", defaultSuffix="csv")
@@ -111,14 +175,12 @@ class PredictDialog(Dialog):
 
     def save(self, path: str) -> None:
         def write(_progress: Progress) -> str:
-            file = QSaveFile(path)
-            # Without the byte-order mark, Excel misreads Chinese.
-            if not (
-                file.open(QSaveFile.OpenModeFlag.WriteOnly)
-                and file.write(self._text(",").encode("utf-8-sig"))
-                and file.commit()
-            ):
-                raise InputError(_("{path} could not be saved: {reason}").format(path=path, reason=file.errorString()))
+            try:
+                with replacing(Path(path)) as file:
+                    file.write(self._text(",").encode("utf-8-sig"))  # without the mark, Excel misreads Chinese
+            except OSError as error:
+                message = _("{path} could not be saved: {reason}")
+                raise InputError(message.format(path=path, reason=error.strerror)) from None
             return _("Saved {path}.").format(path=path)
 
         self.task.start(write, self.say, self.complain)

@@ -1,17 +1,19 @@
 """A grid of plain text, for the dialogs that show the user's rows."""
 
-from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
 
 from bpsim.figures.theme import Theme
-from bpsim.ui.widgets import label, set_style_property
+from bpsim.ui.widgets import Part, column, label, px, row, set_style_property, tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+
+_MOST_FITTED_COLUMNS, _MOST_FITTED_ROWS = 60, 20
+_FITS_A_CELL = 12  # characters
 
 
 class TextModel(QAbstractTableModel):
@@ -31,7 +33,7 @@ class TextModel(QAbstractTableModel):
         return str(row + 1)
 
     def look(self, row: int, column: int) -> str:
-        """Empty for plain, or one of strong, faint, bad and marked."""
+        """Empty for plain, or one of strong, muted, faint, bad and marked."""
         return ""
 
     def reshape(self, rows: int, columns: int) -> None:
@@ -46,6 +48,8 @@ class TextModel(QAbstractTableModel):
         return self.shape[1]
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if role == Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
         if role != Role.DisplayRole:
             return None
         return self.title(section) if orientation == Qt.Orientation.Horizontal else self.row_title(section)
@@ -54,17 +58,25 @@ class TextModel(QAbstractTableModel):
         theme, place = self.theme, (index.row(), index.column())
         if role in (Role.DisplayRole, Role.EditRole):
             return self.text(*place)
+        if role == Role.ToolTipRole:
+            return tip(text) if len(text := self.text(*place)) > _FITS_A_CELL else None
         if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         if role == Role.ForegroundRole:
-            return QColor({"faint": theme.faint, "bad": theme.warning}.get(self.look(*place), theme.text))
+            return QColor(
+                {"faint": theme.faint, "muted": theme.muted, "bad": theme.warning}.get(self.look(*place), theme.text)
+            )
         if role == Role.BackgroundRole and self.look(*place) in ("marked", "strong"):
-            return theme.shade(0.08) if self.look(*place) == "marked" else QColor(theme.window)
+            return theme.shade(1, 0.1) if self.look(*place) == "marked" else QColor(theme.window)
         return theme.font(bold=True) if role == Role.FontRole and self.look(*place) == "strong" else None
 
 
 def sheet_view(model: TextModel) -> QTableView:
-    view = QTableView(wordWrap=False)
+    return _set_up(QTableView(), model)
+
+
+def _set_up(view: QTableView, model: TextModel) -> QTableView:
+    view.setWordWrap(False)
     view.setObjectName("sheet")
     view.setModel(model)
     view.verticalHeader().setDefaultSectionSize(round(1.9 * model.theme.font_size))
@@ -76,11 +88,37 @@ def sheet_view(model: TextModel) -> QTableView:
     return view
 
 
-def fit_titles(view: QTableView, title: Callable[[int], str]) -> None:
-    header = view.horizontalHeader()
-    for column in range(min(header.count(), 200)):
-        wanted = view.fontMetrics().horizontalAdvance(title(column)) + 22
-        header.resizeSection(column, min(max(header.defaultSectionSize(), wanted), 260))
+class SheetView(QTableView):
+    """Its columns fit what is in them."""
+
+    def __init__(self, model: TextModel, name: str) -> None:
+        super().__init__()
+        self.setTabKeyNavigation(False)
+        _set_up(self, model)
+        self.setAccessibleName(name)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setHighlightSections(False)
+        self._model = model
+        model.modelReset.connect(self.fit)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self.fit()
+
+    def fit(self) -> None:
+        """Sizes the cells for the present type, and for the first rows. Qt's own fitting would read them all."""
+        model, header, measure = self._model, self.horizontalHeader(), self.fontMetrics().horizontalAdvance
+        self.verticalHeader().setDefaultSectionSize(px(25))
+        self.verticalHeader().setMinimumWidth(px(40))
+        header.setDefaultSectionSize(px(90))
+        for place in range(min(model.shape[1], _MOST_FITTED_COLUMNS)):
+            texts = model.title(place), *(model.text(at, place) for at in range(min(model.shape[0], _MOST_FITTED_ROWS)))
+            header.resizeSection(place, min(max(px(72), max(map(measure, texts)) + px(20)), px(220)))
+
+    def below(self, index: QModelIndex) -> QPoint:
+        """Where on the screen a cell's menu belongs."""
+        return self.viewport().mapToGlobal(self.visualRect(index).bottomLeft())
 
 
 class Dialog(QDialog):
@@ -89,7 +127,14 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.verdict = label(role="note", wrap=True)
+        self.verdict = label(wrap=True)
+
+    def arrange(self, *parts: Part, buttons: tuple[Part, ...], size: tuple[int, int]) -> None:
+        """The verdict and the `buttons` go below the `parts`. `size` is for the usual type."""
+        footer = row(self.verdict, *buttons, spacing=px(8))
+        footer.setStretch(0, 1)
+        column(*parts, footer, parent=self, spacing=px(10), margins=(px(14),) * 4)
+        self.resize(QSize(*map(px, size)).boundedTo(self.screen().availableSize() * 0.9))
 
     def say(self, text: object, bad: bool = False) -> None:
         self.verdict.setText(str(text))

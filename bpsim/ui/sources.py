@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 
 from bpsim.data.reading import FILE_PATTERNS, read_file, read_text
@@ -18,11 +19,14 @@ def text_source(text: str) -> Source:
     return functools.partial(read_text, text, _("Pasted data"))
 
 
-def clipboard_source() -> Source:
-    """A file that was copied in a file manager, or else the text."""
-    data = QApplication.clipboard().mimeData()
+def source_of(data: QMimeData | None) -> Source:
+    """A file that was copied or dragged from a file manager, or else the text."""
     files = [url.toLocalFile() for url in data.urls() if url.isLocalFile()] if data else []
-    return file_source(files[0]) if files else text_source(QApplication.clipboard().text())
+    return file_source(files[0]) if files else text_source(data.text() if data else "")
+
+
+def clipboard_source() -> Source:
+    return source_of(QApplication.clipboard().mimeData())
 
 
 def ask_for_file(parent: QWidget, chosen: Callable[[str], None]) -> None:

@@ -4,25 +4,32 @@ import csv
 import functools
 import io
 import itertools
+from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtGui import QCursor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from bpsim.data.reading import ReadOptions, build_table, guess_columns, read_text
+from bpsim.data.reading import ReadOptions, build_table, guess_columns, read_text, stray_cells
 from bpsim.data.table import ROLES, Column, Table
 from bpsim.errors import InputError
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
-from bpsim.lab.painting import use_edited_table
-from bpsim.ui.sheet_view import Dialog, Index, Role, TextModel, sheet_view
-from bpsim.ui.widgets import button, column, label, row
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.painting import table_of, use_edited_table
+from bpsim.ui.sheet_view import Dialog
+from bpsim.ui.typed_rows import TypedRows, TypingView
+from bpsim.ui.widgets import button, label, row
 from bpsim.ui.worker import Worker
+
+Key = QKeySequence.StandardKey
 
 MOST_CELLS = 150_000
 _MOST_BITS = 10
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def _cells(source: Column) -> list[str]:
@@ -32,52 +39,23 @@ def _cells(source: Column) -> list[str]:
     return ["" if np.isnan(value) else show(value) for value in source.values.tolist()]
 
 
-class TypedRows(TextModel):
-    """Row 1 holds the names, as in a spreadsheet. There is always an empty row at the end to type into."""
-
-    def __init__(self, theme: Theme) -> None:
-        super().__init__(theme)
-        self.cells: list[list[str]] = []
-        self.roles: list[str] = []
-        self.kinds: list[str | None] = []
-
-    def refresh(self) -> None:
-        self.reshape(len(self.cells) + 1, len(self.roles))
-
-    def text(self, row: int, column: int) -> str:
-        return self.cells[row][column] if row < len(self.cells) else ""
-
-    def title(self, column: int) -> str:
-        return f"{_(ROLES[self.roles[column]])} ▾"
-
-    def look(self, row: int, column: int) -> str:
-        return "strong" if row == 0 else {"target": "marked", "ignore": "faint"}.get(self.roles[column], "")
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        return super().flags(index) | Qt.ItemFlag.ItemIsEditable
-
-    def setData(self, index: Index, value: str, role: int = Role.EditRole) -> bool:
-        if index.row() == len(self.cells):
-            if not value:
-                return False
-            self.beginInsertRows(QModelIndex(), self.shape[0], self.shape[0])
-            self.cells.append([""] * len(self.roles))
-            self.shape = len(self.cells) + 1, len(self.roles)
-            self.endInsertRows()
-        self.cells[index.row()][index.column()] = value.strip()
-        self.dataChanged.emit(index, index)
-        return True
-
-
 class TableEditor(Dialog):
     def __init__(self, parent: QWidget, theme: Theme, worker: Worker) -> None:
         super().__init__(parent, _("Edit the data"))
         self._worker, self._name = worker, ""
         self.model = TypedRows(theme)
-        self.view = sheet_view(self.model)
+        self.view = TypingView(self.model, _("The data"))
+        self.view.setTabKeyNavigation(True)
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.view.customContextMenuRequested.connect(self._offer_column_menu)
+        self._source: object = None
         self.view.horizontalHeader().sectionClicked.connect(lambda index: self.column_menu(index).popup(QCursor.pos()))
-        QShortcut(QKeySequence.StandardKey.Paste, self.view, self.paste)
-        QShortcut(QKeySequence.StandardKey.Delete, self.view, self.clear_selection)
+        keys: dict[Any, Callable[[], None]] = {
+            Key.Paste: self.paste, Key.Copy: self.copy, Key.Undo: self.model.undo,
+            Key.Delete: self.clear_selection, "Backspace": self.clear_selection, "Ctrl+Return": self._apply,
+        }  # fmt: skip
+        for key, act in keys.items():
+            QShortcut(key, self.view, act)
         self.apply = button(_("Use this data"), role="train", clicked=self._apply)
         tools = row(
             button(_("Add an input"), clicked=lambda: self.add_column("input")),
@@ -88,14 +66,42 @@ class TableEditor(Dialog):
                 clicked=self.fill_truth_table,
             ),
             None,
+            button(_("Clear"), _("Empty every row. Undo brings them back."), clicked=self.clear_rows),
+            button(_("Revert"), _("Go back to the data that is in use."), clicked=self.revert),
         )
         hint = label(_("Type or paste. Click a column's heading for its role. Empty rows are left out."), "note", True)
-        footer = row(self.verdict, button(_("Close"), clicked=self.close), self.apply)
-        footer.setStretch(0, 1)
-        column(tools, hint, self.view, footer, parent=self, spacing=10, margins=(14, 14, 14, 12))
-        self.resize(640, 500)
+        self.arrange(
+            tools, hint, self.view, buttons=(button(_("Close"), clicked=self.close), self.apply), size=(640, 500)
+        )
+        self._place = 1, 0
+        self.model.modelAboutToBeReset.connect(self._note_place)
+        self.model.modelReset.connect(self._return_to_place)
 
-    def edit(self, table: Table) -> None:
+    def _note_place(self) -> None:
+        if (at := self.view.currentIndex()).isValid():
+            self._place = at.row(), at.column()
+
+    def _return_to_place(self) -> None:
+        (down, across), (rows, columns) = self._place, self.model.shape
+        self.view.setCurrentIndex(self.model.index(min(down, rows - 1), min(across, columns - 1)))
+        self.view.setFocus()
+        self.say("")
+
+    def edit(self, experiment: Experiment) -> None:
+        """What was typed over this data before is still there, so a stray Escape loses nothing."""
+        if (source := experiment.data.table or experiment.data) != self._source:
+            self._show_table(table_of(experiment))
+            self._source, self.model.past = source, []
+        self.bring_up()
+
+    def revert(self) -> None:
+        self.model.remember()
+        try:
+            self._show_table(table_of(self._worker.status.snapshot.experiment))
+        except InputError as error:
+            self.complain(error)
+
+    def _show_table(self, table: Table) -> None:
         if table.rows * len(table.columns) > MOST_CELLS:
             message = _("The editor takes up to {limit:,} cells. Edit larger data in a spreadsheet, and import it.")
             raise InputError(message.format(limit=MOST_CELLS))
@@ -107,8 +113,10 @@ class TableEditor(Dialog):
         model.roles = [each.role for each in table.columns]
         model.kinds = ["category" if len(each.categories) > 2 else None for each in table.columns]
         model.refresh()
-        self.say("")
-        self.bring_up()
+
+    def _offer_column_menu(self) -> None:
+        if (at := self.view.currentIndex()).isValid():
+            self.column_menu(at.column()).popup(self.view.below(at))
 
     def column_menu(self, index: int) -> QMenu:
         menu = QMenu(self)
@@ -122,26 +130,34 @@ class TableEditor(Dialog):
         return menu
 
     def _set_role(self, index: int, role: str) -> None:
+        self.model.remember()
         self.model.roles[index] = role
         self.model.refresh()
 
     def _remove_column(self, index: int) -> None:
+        self.model.remember()
         for cells in self.model.cells:
             del cells[index]
         del self.model.roles[index], self.model.kinds[index]
         self.model.refresh()
 
     def add_column(self, role: str) -> None:
+        self.model.remember()
+        self._insert_column(role)
+        self.model.refresh()
+
+    def _insert_column(self, role: str) -> None:
         model = self.model
         place = model.roles.index("target") if role == "input" and "target" in model.roles else len(model.roles)
         names = (
             f"{'x' if role == 'input' else 'y'}{number}" for number in itertools.count(model.roles.count(role) + 1)
         )
+        if "x₁" in model.cells[0]:
+            names = (name.translate(_SUBSCRIPTS) for name in names)
         for number, cells in enumerate(model.cells):
             cells.insert(place, "" if number else next(name for name in names if name not in cells))
         model.roles.insert(place, role)
         model.kinds.insert(place, None)
-        model.refresh()
 
     def fill_truth_table(self) -> None:
         model = self.model
@@ -155,6 +171,7 @@ class TableEditor(Dialog):
             or [bits[inputs.index(index)] if index in inputs else "0" for index in range(len(model.roles))]
             for bits in itertools.product("01", repeat=len(inputs))
         ]
+        model.remember()
         model.cells[1:], model.kinds = rows, [None] * len(model.roles)
         model.refresh()
 
@@ -165,16 +182,37 @@ class TableEditor(Dialog):
         if max(len(model.cells), top + len(lines)) * max(len(model.roles), left + width) > MOST_CELLS:
             self.complain(_("That is too much for the editor. Paste it into the main window instead."))
             return
-        while len(model.roles) < left + width:
-            self.add_column("target")
+        model.remember()
+        while len(model.roles) < left + width:  # as in a file, the last column is the target
+            if left == 0 and model.roles.count("target") == 1 and model.roles[-1] == "target":
+                self._insert_column("input")
+            else:
+                self._insert_column("target")
         model.cells += [[""] * len(model.roles) for _row in range(top + len(lines) - len(model.cells))]
         for cells, line in zip(model.cells[top:], lines, strict=False):
             cells[left : left + len(line)] = map(str.strip, line)
         model.refresh()
 
     def clear_selection(self) -> None:
+        self.model.remember()
         for index in self.view.selectedIndexes():
-            self.model.setData(index, "")
+            if index.row() < len(self.model.cells):
+                self.model.cells[index.row()][index.column()] = ""
+        self.view.viewport().update()
+
+    def clear_rows(self) -> None:
+        model = self.model
+        model.remember()
+        model.cells[1:], model.kinds = [], [None] * len(model.roles)
+        model.refresh()
+        self.view.setCurrentIndex(model.index(1, 0))
+
+    def copy(self) -> None:
+        places = sorted((index.row(), index.column()) for index in self.view.selectedIndexes())
+        lines = itertools.groupby(places, key=lambda place: place[0])
+        QApplication.clipboard().setText(
+            "\n".join("\t".join(self.model.text(*at) for at in line) for _row, line in lines)
+        )
 
     def table(self) -> Table:
         """Typed cells are read by the same rules as a file's."""
@@ -187,6 +225,10 @@ class TableEditor(Dialog):
         guesses = guess_columns(grid, [index for index, role in enumerate(model.roles) if role == "target"])
         chosen = zip(guesses, model.roles, model.kinds, strict=True)
         table = build_table(grid, [replace(guess, role=role, kind=kind or guess.kind) for guess, role, kind in chosen])
+        for index, each in enumerate(table.columns):
+            if each.kind == "number" and each.role != "ignore" and (rows := stray_cells(grid, index)):
+                message = _("At {place}, {cell!r} is not a number.")
+                raise InputError(message.format(place=grid.place(rows[0], index), cell=grid.cells(index)[rows[0]][:40]))
         table.check()
         return table
 
@@ -197,4 +239,5 @@ class TableEditor(Dialog):
         except InputError as error:
             self.complain(error)
         else:
+            self._source = None
             self.close()
