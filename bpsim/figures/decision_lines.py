@@ -64,13 +64,17 @@ class DecisionLines(Overlay):
         for neuron, line in lines.items():
             faded = chosen in lines and neuron != chosen
             width = 2.6 if neuron == chosen else 1.5 if len(lines) <= 4 else 1.0
-            painter.setPen(theme.pen(theme.faint if faded else theme.text if width > 1 else theme.muted, width))
+            colour = theme.faint if faded else theme.text if width > 1 else theme.muted
+            # A crowd of thick lines would bury the samples.
+            painter.setPen(theme.pen(colour, width) if width > 1 else theme.thin_pen(colour))
             painter.drawLine(line)
         taken: list[QPointF] = []
         for neuron, line in lines.items():
             if line.length() > 40:
-                places = [line.pointAt(min(0.5, (18 + 20 * step) / line.length())) for step in range(4)]
-                taken.append(next((p for p in places if all(QLineF(p, q).length() > 16 for q in taken)), places[0]))
+                places = [line.pointAt(min(0.5, theme.px(18 + 20 * step) / line.length())) for step in range(4)]
+                taken.append(
+                    next((p for p in places if all(QLineF(p, q).length() > theme.px(16) for q in taken)), places[0])
+                )
                 paint_badge(painter, theme, taken[-1], neuron.number, neuron == chosen)
 
     def _line_near(self, point: QPointF) -> tuple[Neuron, float] | None:

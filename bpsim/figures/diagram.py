@@ -139,7 +139,7 @@ class Diagram(WeightFigure):
                 Neuron(*place): kind
                 for place, kind in ailing_neurons(snapshot.network, snapshot.problem.samples).items()
             }
-        ratio = max(self.devicePixelRatioF(), theme.line_scale)
+        ratio = max(self.devicePixelRatioF(), theme.image_scale)
         frames = [frame(theme, self.places.side, ratio, chosen) for chosen in (False, True)]
         for neuron, box in self._boxes.items():
             chosen = neuron in (self.focus.hovered, self.focus.pinned) or (
@@ -176,7 +176,7 @@ class Diagram(WeightFigure):
             )
         painter.setPen(QColor(theme.muted))
         for weight, line in self.places.biases.items() if self.places.numbered else ():
-            below = line.center() + QPointF(0, 0.88 * theme.font_size)
+            below = line.center() + QPointF(0, 0.8 * theme.font_size)
             painter.drawText(QRectF(below, below), _CENTRE, "b " + fixed(values[weight]))
 
     def _paint_ends(self, painter: QPainter, snapshot: Snapshot, signals: list[np.ndarray]) -> None:

@@ -43,7 +43,7 @@ class DiagramLayout:
         left, right = area.left() + margins[0] + self.side / 2, area.right() - margins[1] - self.side / 2
         step = min((right - left) / (len(sizes) - 1), 24 * em)
         left += (right - left - step * (len(sizes) - 1)) / 2
-        middle = area.center().y() - (0.6 * em if self.numbered else 2)
+        middle = area.center().y() - (0.8 * em if self.numbered else 2)
         self.columns = [self._column(left + index * step, size, slots, middle) for index, size in enumerate(sizes)]
 
         self.edges: dict[Weight, QLineF] = {}

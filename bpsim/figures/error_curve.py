@@ -16,7 +16,7 @@ from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.notation import significant
 from bpsim.figures.plot import CACHED, Plot
-from bpsim.figures.theme import Theme, pen
+from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
 from bpsim.lab.differences import MOST_EARLIER_RUNS, comparable, label_changes, label_earlier
@@ -123,6 +123,11 @@ class ErrorCurve(Figure):
         names = [own or (_("this run") if kept else _(PART_LABELS["train"])), *map(_, list(PART_LABELS.values())[1:])]
         entries = [Entry(self._pens[part], names[part]) for part in parts]
         entries += [Entry(kept_pen(self.theme, number), each.name) for number, each in kept.items()]
+        entries += [
+            Entry(None, _("{name}: another error measure").format(name=each.name))
+            for number, each in enumerate(snapshot.findings.kept)
+            if number not in kept
+        ]
         entries += [Entry(earlier_pen(self.theme, age), label) for age, label in enumerate(labels)]
         self.key.show_entries(
             entries + ([Entry(self._goal_pen, _("goal"))] if snapshot.experiment.training.goal else [])
@@ -166,7 +171,7 @@ class ErrorCurve(Figure):
             # A jagged curve has so much length that a thick pen would both blur it and slow the window.
             style = self._pens[column] if item in self.curves else kept_pen(self.theme, self.kept.index(item))
             jagged = np.abs(np.diff(y)).sum() > 12 * (plot.y_range[1] - plot.y_range[0])
-            item.opts["pen"] = pen(style.color(), max(1, self.theme.line_scale - 1)) if jagged else style
+            item.opts["pen"] = self.theme.thin_pen(style.color()) if jagged else style
         item.setData(self._across(x), y)
 
     def _draw_rate(self, curve: Curve, symbol: str) -> None:

@@ -97,11 +97,10 @@ class SampleDots(pg.ScatterPlotItem):
             for fill, out in set(zip(colours, held, strict=True))
         }
         pens, brushes = ([styles[look][part] for look in zip(colours, held, strict=True)] for part in (0, 1))
-        size = (
-            theme.font_size
-            * (1.25 if len(rows) <= 8 else 0.72 if len(rows) <= 120 else 0.6 if len(rows) <= 400 else 0.5)
-            * (0.8 if small else 1)
-        )
+        size = theme.font_size * (1.25 if len(rows) <= 8 else 0.72)
+        if len(rows) > 120:  # a crowd grows more slowly than the type
+            size = theme.font_size**0.5 * (2.2 if len(rows) <= 400 else 1.8)
+        size *= 0.8 if small else 1
         zeros = np.zeros(len(rows))
         self.setData(zeros, zeros, symbol=symbols, pen=pens, brush=brushes, size=np.where(held, 0.8 * size, size))
 

@@ -47,7 +47,7 @@ class Entry:
 
 def paint_badge(painter: QPainter, theme: Theme, centre: QPointF, number: int, chosen: bool) -> None:
     """The number that ties a neuron to its line and its equation."""
-    image = _badge(theme, number, chosen, max(painter.device().devicePixelRatioF(), theme.line_scale))
+    image = _badge(theme, number, chosen, max(painter.device().devicePixelRatioF(), theme.image_scale))
     half = image.deviceIndependentSize().width() / 2
     painter.drawImage(QPointF(round(centre.x() - half), round(centre.y() - half)), image)
 
@@ -126,11 +126,14 @@ class Key(QWidget):
             for entry, box in fitting:
                 self._paint_mark(painter, entry, box)
                 box = box.adjusted(self._mark_width(entry), 0, 0, 0)
-                painter.setFont(self._font)
+                font, metrics = self._font, self._metrics
+                if metrics.horizontalAdvance(entry.text) > box.width() + 0.5:  # smaller is better than cut short
+                    metrics = QFontMetricsF(font := self.theme.font(-self.theme.px(3)))
+                painter.setFont(font)
                 painter.setPen(
                     QColor(self.theme.text if entry.strong or isinstance(entry.mark, Neuron) else self.theme.muted)
                 )
-                text = self._metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, box.width() + 0.5)
+                text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, box.width() + 0.5)
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         charge(self, started)
 

@@ -67,8 +67,9 @@ class LayerSpace(Figure):
     def draw(self, snapshot: Snapshot) -> None:
         network, (inputs, outputs) = snapshot.network, self.signals
         rows = with_bias_column(network, self.layer)
+        terms = 2 if len(self._names) <= 2 else max(1, min(4, int((self.width() / self.theme.font_size - 8) / 4.2)))
         entries = [
-            Entry(Neuron(self.layer, n), equation(row, self._names), True)
+            Entry(Neuron(self.layer, n), equation(row, self._names, terms), True)
             for n, row in enumerate(rows[:99, :6].tolist())
         ]
         self.key.show_entries(entries)
@@ -121,7 +122,7 @@ class Layers(Figure):
         self.spaces: list[LayerSpace] = []
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(0, 0, 0, 0)
-        self._row.setSpacing(2)
+        self._row.setSpacing(5)
 
     def rebuild(self, snapshot: Snapshot) -> None:
         depth = len(snapshot.network.weights)

@@ -52,7 +52,8 @@ class Matrices(WeightFigure):
         size, shapes = self.theme.font_size, [matrix.shape for matrix in snapshot.network.weights]
         margin, header = 2.6 * size, 3.0 * size
         roomy = sum(margin + size + columns * 4.7 * size for _rows, columns in shapes) <= self.width()
-        blocks, x, y, bottom = [], 0.0, 0.0, 0.0
+        blocks: list[Block] = []
+        x = y = bottom = 0.0
         for rows, columns in shapes:
             places = 4 if roomy else 2
             width, height = columns * (4.7 if roomy else 3.3) * size, rows * (1.9 if roomy else 1.45) * size

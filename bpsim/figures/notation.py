@@ -30,10 +30,10 @@ def significant(value: float, digits: int = 3) -> str:
     return f"{mantissa}e{int(exponent)}".replace("-", "−")
 
 
-def equation(row: Sequence[float], names: Sequence[str]) -> str:
+def equation(row: Sequence[float], names: Sequence[str], most: int = 4) -> str:
     """A decision line from a row with its bias first, like −1.87 + 5.17·x₁ + 5.10·x₂ = 0."""
     terms = [f" {'−' if w < 0 else '+'} {fixed(abs(w))}·{name}" for w, name in zip(row[1:], names, strict=False)]
-    return fixed(row[0]) + "".join(terms[:4]) + (" + …" if len(terms) > 4 else "") + " = 0"
+    return fixed(row[0]) + "".join(terms[:most]) + (" + …" if len(terms) > most else "") + " = 0"
 
 
 def signal_names(snapshot: Snapshot, column: int) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
-from bpsim.lab.differences import MOST_EARLIER_RUNS, label_earlier
+from bpsim.lab.differences import MOST_EARLIER_RUNS, comparable, label_earlier
 from bpsim.lab.snapshot import Snapshot
 
 _MOST_BARS, _MOST_POINTS = 32, 600
@@ -46,7 +46,9 @@ class SampleErrors(Figure):
         errors, (epoch, sample) = snapshot.sample_errors, snapshot.position
         if errors is None:
             return
-        records = snapshot.faded
+        kept = [each.record for each in snapshot.findings.kept[::-1] if not snapshot.is_run(each.record)]
+        rivals = [record for record in kept if comparable(record.as_trained, snapshot.experiment)]
+        records = [*rivals, *snapshot.faded][:MOST_EARLIER_RUNS]
         top = min(max(1e-12, errors.max(), *(record.sample_errors.max() for record in records)), 1e100)
         ceiling = self.plot.y_range[1] if self.plot.y_range else 0
         self.plot.show_range((0.4, len(errors) + 0.6), (0, ceiling if ceiling / 8 < top <= ceiling else round_up(top)))

@@ -44,9 +44,15 @@ class Theme:
     font_size: int = USUAL_FONT_SIZE
     line_scale: float = 1.0
     """Device pixels for a line of width 1. Qt does not scale cosmetic pens, on a dense screen or in print."""
+    image_scale: float = 1.0
+    """The least pixels to a point in small cached images, which print needs more of than a screen."""
 
     def pen(self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
         return pen(colour, width * self.line_scale, style)
+
+    def thin_pen(self, colour: str | QColor) -> QPen:
+        """For long or many lines, which a projector's thick pen would both blur and slow."""
+        return pen(colour, max(1, int(self.line_scale / 1.5)))
 
     def px(self, usual: float) -> int:
         """A length that grows with the type."""

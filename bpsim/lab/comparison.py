@@ -77,7 +77,7 @@ def compare(kept: Sequence[Kept]) -> Comparison:
     for name in differing(experiments, with_stop_rules=True):
         values = [shown_value(name, each.settings[name]) if each.uses(name) else NOT_APPLICABLE for each in experiments]
         if values != columns[0][1]:
-            columns.append(("η" if name == "eta" else _(SETTINGS[name].label), values))
+            columns.append(({"eta": "η", "hidden": _("Hidden neurons")}.get(name, _(SETTINGS[name].label)), values))
     flags = {
         _("Edited start"): [record.start.departs_from_seed for record in records],
         _("Changed mid-run"): [bool(label_changes(record.start, record.changes_in_effect)) for record in records],

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bpsim.engine.methods import METHODS
-from bpsim.i18n import _
+from bpsim.i18n import _, ngettext
 from bpsim.lab.experiment import SETTINGS, Experiment
 from bpsim.lab.record import Change
 
@@ -31,6 +31,10 @@ def describe(name: str, value: Any) -> str:
     """The same with the setting's name, unless the value speaks for itself."""
     if name == "eta":
         return f"η {value:.3g}"
+    if name == "hidden":
+        if len(value) == 1:
+            return ngettext("{count} hidden neuron", "{count} hidden neurons", value[0]).format(count=value[0])
+        return _("hidden layers of {sizes}").format(sizes="-".join(map(str, value))) if value else _("no hidden layer")
     if name in ("method", "activations"):
         return shown_value(name, value)
     label = _(SETTINGS[name].label)
@@ -87,7 +91,7 @@ def label_changes(start: Experiment, changes: Sequence[Change]) -> list[tuple[in
         shown = [describe(name, value) for name, value in altered.items() if name not in _STOP_RULES]
         if change.edits or change.frozen != frozen:
             shown.append(_("edit"))
-        if shown:
+        if shown and any(change.position):
             labels.append((change.position.epoch, shown[0]))
         before, frozen = change.training, change.frozen
     return labels

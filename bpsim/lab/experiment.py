@@ -69,12 +69,17 @@ class Experiment:
         if bool(dataset) + bool(lesson) + bool(table) > 1:
             raise InputError(_("Give a lesson or a dataset or your own data, not both: each brings its own samples."))
         found = find_lesson(lesson) if lesson else None
-        if not found and not table:
-            dataset = SETTINGS["dataset"].check(dataset or DataChoice.dataset)
-        own = {"dataset": dataset} | _own_settings(lesson, dataset, table)
-        groups = DataChoice(**_only(DataChoice, own), table=table), Design(**_only(Design, own))
-        start = (found.name, _as_value(found.weights)) if found else (None, None)
-        return cls(*groups, Training.create(**_only(Training, own)), *start).with_settings(**settings)
+        if found:
+            start = cls.plain(found.table, **found.settings)
+            return replace(start, lesson=found.name, weights=_as_value(found.weights) or None).with_settings(**settings)
+        dataset = None if table else SETTINGS["dataset"].check(dataset or DataChoice.dataset)
+        return cls.plain(table, dataset=dataset, **_own_settings(None, dataset, table)).with_settings(**settings)
+
+    @classmethod
+    def plain(cls, table: Table | None, **settings: Any) -> Self:
+        """Exactly these settings, and for the rest the plain defaults."""
+        data = DataChoice(**_only(DataChoice, {"dataset": None} | settings if table else settings), table=table)
+        return cls(data, Design(**_only(Design, settings)), Training.create(**_only(Training, settings)))
 
     @property
     def settings(self) -> dict[str, Any]:

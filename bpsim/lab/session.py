@@ -32,8 +32,6 @@ class Session:
         """The whole run, while the timeline is wound back."""
         self.findings = Findings()
         self.race: Race | None = None
-        self.guide: Any = None
-        """Where a guided lesson has got to. It is neither saved nor undone."""
         self.origin = object()
         self.playing = False
         self.trained = False

@@ -11,7 +11,7 @@ from bpsim.data.builtin import DATASETS
 from bpsim.i18n import _
 from bpsim.lab import building, comparing
 from bpsim.lab.differences import describe_all
-from bpsim.lab.lessons import lessons
+from bpsim.lab.lessons import GROUPS, lessons
 from bpsim.lab.pace import FLAT_OUT
 from bpsim.lab.session import Session
 from bpsim.ui.about import show_about, show_guide
@@ -92,8 +92,11 @@ class Actions:
 
         self.view_menu = bar.addMenu(_("&View"))
         self.lessons_menu = bar.addMenu(_("&Lessons"))
-        for name, lesson in lessons().items():
-            add(self.lessons_menu, _(lesson.title), send(Session.load, lesson=name)).setData(name)
+        for group, title in GROUPS.items():
+            self.lessons_menu.addAction(_(title)).setEnabled(False)  # a styled menu hides a section's title
+            for lesson in (each for each in lessons().values() if each.group == group):
+                add(self.lessons_menu, _(lesson.title), send(Session.load, lesson=lesson.name)).setData(lesson.name)
+            self.lessons_menu.addSeparator()
 
         menu = self.help_menu = bar.addMenu(_("&Help"))
         add(menu, _("Gestures and keys"), functools.partial(show_guide, window), [Standard.HelpContents])

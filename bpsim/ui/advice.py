@@ -77,8 +77,13 @@ class Advice(QFrame):
     def busy(self) -> bool:
         return self._calm.isActive() or self.task.running or self._outdated
 
-    def follow(self, status: Status) -> None:
-        if status is not self._status:
+    def follow(self, status: Status, hushed: bool = False) -> None:
+        if hushed:
+            if self._status:
+                self._status = self._subject = None
+                self._calm.stop()
+                self._clear()
+        elif status is not self._status:
             self._status = status
             self._notice(status)
         # Appearing or growing in the middle of a drag would move the plots from under the mouse.

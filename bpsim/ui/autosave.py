@@ -42,16 +42,13 @@ class Copy:
         """The project that the work belongs to."""
 
     @classmethod
-    def orphan(cls) -> "Copy | None":
-        """The latest that no living window owns, now locked."""
+    def orphans(cls) -> "list[Copy]":
+        """Those that no living window owns, now locked, with the latest first."""
         found = []
         for copy in (cls(lock.with_suffix("")) for lock in {each.with_suffix(".lock") for each in _folder().glob("*")}):
             if copy._lock.tryLock(0):
                 found.append(copy) if copy._read_about() else copy.discard()
-        found.sort(key=lambda copy: copy.written)
-        for older in found[:-1]:
-            older.release()
-        return found[-1] if found else None
+        return sorted(found, key=lambda copy: -copy.written)
 
     def write(self, moment: Moment, name: str, path: Path | None) -> None:
         try:

@@ -1,10 +1,11 @@
 """The questions and messages about project files. Names are always shown as plain text."""
 
 import re
+import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QDateTime, QLocale, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from bpsim.i18n import _
@@ -57,7 +58,7 @@ def complain(window: QWidget, text: str) -> None:
 
 def offer_recovery(window: QWidget, name: str, written: float, answers: tuple[Callable[[], None], ...]) -> QMessageBox:
     """`answers` are what to do for Recover, Discard and Later."""
-    when = QLocale().toString(QDateTime.fromSecsSinceEpoch(int(written)), QLocale.FormatType.ShortFormat)
+    when = time.strftime("%Y-%m-%d %H:%M", time.localtime(written))
     text = _("bpsim did not close properly.\n\nYour work on “{name}” was kept, as it was at {when}.")
     box = _box(window, Icon.Information, text.format(name=name, when=when), Button.NoButton)
     recover = box.addButton(_("Recover"), Role.AcceptRole)

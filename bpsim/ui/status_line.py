@@ -11,6 +11,7 @@ from bpsim.ui.widgets import Readout, px, row, set_style_property, tip
 from bpsim.ui.worker import Status
 
 _NOTICE_SECONDS = 7.0
+_USUAL_LENGTH = 40  # letters of a status, against which a notice claims its share of the line
 
 
 class StatusLine(QFrame):
@@ -22,8 +23,8 @@ class StatusLine(QFrame):
         self.seed = Readout("note", px(120), right=True)
         self.notice.hide()
         self._notice_ends = 0.0
-        row(self.notice, self.message, self.seed, parent=self, spacing=16, margins=(14, 6, 14, 6)).setStretch(0, 4)
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        self._row = row(self.notice, self.message, self.seed, parent=self, spacing=16, margins=(14, 6, 14, 6))
+        self._row.setStretch(1, _USUAL_LENGTH)
 
     def announce(self, text: str, bad: bool = True) -> None:
         """Shows `text` for a few seconds, in front of the run's status."""
@@ -31,6 +32,7 @@ class StatusLine(QFrame):
         self.notice.setToolTip(tip(text))
         set_style_property(self.notice, "tone", "bad" if bad else "")
         self.notice.show()
+        self._row.setStretch(0, len(text))
         self._notice_ends = time.monotonic() + _NOTICE_SECONDS
 
     def follow(self, status: Status) -> None:

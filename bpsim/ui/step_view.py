@@ -106,9 +106,13 @@ class StepView(Figure):
             self.step = None
 
     def page(self, direction: int) -> None:
-        """Like `turn`, but first scrolls through a long sheet, since a clicker has no wheel."""
+        """Like `turn`, but first scrolls through a sheet of two or three screens, since a clicker has no wheel."""
         bar = self._holder.verticalScrollBar()
-        if self.step and bar.value() != (bar.maximum() if direction > 0 else 0):
+        if (
+            self.step
+            and bar.maximum() < 1.6 * bar.pageStep()
+            and bar.value() != (bar.maximum() if direction > 0 else 0)
+        ):
             bar.setValue(bar.value() + round(0.85 * direction * bar.pageStep()))
         else:
             self.turn(direction)

@@ -67,7 +67,13 @@ def _palette(theme: Theme) -> QPalette:
 def style_sheet(theme: Theme) -> str:
     sizes = {
         name: theme.font_size + change
-        for name, change in {"tiny": -3, "small": -2, "compact": -1, "medium": 1, "large": 5}.items()
+        for name, change in {
+            "tiny": -3,
+            "small": -2,
+            "compact": -1 - (theme.font_size > 14),
+            "medium": 1,
+            "large": 5,
+        }.items()
     }
     colours = {
         "accent_hover": QColor(theme.accent).darker(115).name(),
@@ -78,5 +84,10 @@ def style_sheet(theme: Theme) -> str:
         for name, colour in (("down", "muted"), ("check", "card"), ("check", "text"))
     }
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
-    sizes |= {"mark": theme.px(15), "round": theme.px(21) // 2, "pill": theme.px(9), "arrow_room": theme.px(15) + 4}
+    sizes |= {
+        "mark": theme.px(15),
+        "round": theme.px(21) // 2,
+        "pill": (theme.font_size + 4) // 2,
+        "arrow_room": theme.px(15) + 4,
+    }
     return sheet.substitute(vars(theme) | sizes | colours | icons)

@@ -93,8 +93,9 @@ class SweepDialog(Dialog):
         """The sweep, and any shorter job beside it."""
         self.task.when_cancelled = self._cancelled
         self.task.cancel_button.hide()
-        self.form = SweepForm(theme, lambda: worker.status.snapshot.experiment, self.run)
+        self.form = SweepForm(theme, lambda: worker.status.snapshot.experiment)
         self.run_button = button(_("Run"), role="train", clicked=lambda: self.cancel() if self.running else self.run())
+        self.run_button.setDefault(True)
         self.run_button.setMinimumWidth(theme.px(84))
         self.results = SweepResults(theme)
         self.results.trial_picked.connect(self.open_run)

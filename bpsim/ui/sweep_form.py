@@ -75,7 +75,7 @@ class Dimension:
 
 
 class SweepForm(QWidget):
-    def __init__(self, theme: Theme, experiment: Callable[[], Experiment], run: Callable[[], None]) -> None:
+    def __init__(self, theme: Theme, experiment: Callable[[], Experiment]) -> None:
         super().__init__()
         self._experiment = experiment
         first = Dimension(experiment, _("First setting"), _("Values of the first setting"))
@@ -87,8 +87,6 @@ class SweepForm(QWidget):
             dimension.values.setSizePolicy(policy)
         self.seeds = _entry(_("Seeds"), _("How many random starts each combination gets."))
         self.seeds.setFixedWidth(theme.px(62))
-        for entry in (first.values, second.values, self.seeds):
-            entry.returnPressed.connect(run)
         gap = theme.px(6)
         row(
             label(_("Vary")), first.setting, first.values, gap, label(_("and")), second.setting, second.values, gap,

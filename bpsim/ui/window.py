@@ -13,7 +13,7 @@ from bpsim.figures.focus import Focus
 from bpsim.i18n import _
 from bpsim.lab.background import Background
 from bpsim.lab.experiment import Experiment
-from bpsim.lab.lessons import find_lesson
+from bpsim.lab.lessons import SUFFIX as LESSON_SUFFIX
 from bpsim.ui.actions import Actions
 from bpsim.ui.advice import Advice
 from bpsim.ui.appearance import Appearance, stored
@@ -72,15 +72,14 @@ class Window(QMainWindow):
             Lectern(worker, self.transport.pace) if projector else Sidebar(theme, worker, self.commands.own_data_menu)
         )
         self.panels, self.status_line = Panels(theme, self.focus, worker, self.commands), StatusLine(worker.loader)
-        self.banner, self.advice = LessonBanner(theme), Advice(theme, worker)
+        self.banner, self.advice = LessonBanner(theme, self), Advice(theme, worker)
         self.touching = Touching(self, self.focus, worker, self.commands, self.status_line)
         self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes, self.dialogs)
         self.touching.not_a_matrix = self.own_data.paste
         self.touching.nothing_selected = self._step_back
         self.commands.close_file_menu()
+        self.commands.add(self.commands.lessons_menu, _("Open a lesson file…"), self.banner.ask_for_file)
         self.commands.add(self.commands.help_menu, _("Add bpsim to the applications menu"), self._add_shortcut)
-        for action in self.commands.lessons_menu.actions():
-            action.triggered.connect(self._forget_subject)
 
         workspace = QWidget()
         workspace.setObjectName("workspace")
@@ -114,7 +113,7 @@ class Window(QMainWindow):
         self.panels.take_after(panels)
         self.own_data.take_after(own_data)
         self.advice.take_after(advice)
-        self.banner.setVisible(not banner.isHidden())
+        self.banner.place = banner.place
         self.placement.fill_screen(self.appearance.projector)
         self.status = None
         self.refresh()
@@ -135,6 +134,8 @@ class Window(QMainWindow):
 
     def turn(self, direction: int) -> None:
         """What a presentation clicker does."""
+        if self.banner.turn(direction):
+            return
         view = self.panels.tabs.figures.get("step")
         if isinstance(view, StepView) and view.isVisible():
             view.page(direction)
@@ -154,10 +155,6 @@ class Window(QMainWindow):
             desktop.install, lambda news: self.announce(news, bad=False), self.worker.problems.put
         )
 
-    def _forget_subject(self) -> None:
-        """Opening the open lesson again brings its explanation back."""
-        self._subject = None
-
     def refresh(self) -> None:
         while not self.worker.problems.empty():
             problem = self.worker.problems.get()
@@ -170,7 +167,7 @@ class Window(QMainWindow):
             self.transport.count(status)
         self.status_line.follow(status)
         self.documents.follow(status)
-        self.advice.follow(status)
+        self.advice.follow(status, hushed=self.banner.has_the_floor)
         if self.worker.is_current(status) and (status.situation != self._controls_show or self._subject is None):
             self._controls_show = status.situation
             self.commands.follow(status)
@@ -180,27 +177,26 @@ class Window(QMainWindow):
             self.panels.builder.follow(snapshot.experiment)
             self.own_data.follow(snapshot.experiment, snapshot.ready)
             self._introduce(snapshot.experiment)
+        self.banner.follow(status)
         self.panels.draw(snapshot)
 
     def _introduce(self, experiment: Experiment) -> None:
         if (subject := (experiment.lesson, experiment.data.dataset or experiment.data.title)) == self._subject:
             return
-        lesson = find_lesson(experiment.lesson) if experiment.lesson else None
         table = experiment.data.table
         if not (table and table.view):  # the first dab of the brush must not move the panels, or end the painting
-            self.banner.show_lesson(lesson)
             self.panels.brushes.switch.setChecked(False)
         self.focus.set(pinned=None, weight=None, probe=None)
-        if lesson and lesson.view:
-            self.panels.tabs.show(lesson.view)
-        elif not self.panels.tabs.figures:
+        if not self.panels.tabs.figures:
             self.panels.tabs.show("layers" if experiment.sizes[0] <= 2 else "weights")
         self._subject = subject
 
     def open_file(self, path: str) -> None:
-        """A project or data, by its name."""
+        """A project, a lesson or data, by its name."""
         if path.lower().endswith(".bpsim"):
             self.documents.open_path(Path(path))
+        elif path.lower().endswith(LESSON_SUFFIX):
+            self.banner.open_file(path)
         else:
             self.own_data.import_file(path)
 

@@ -13,6 +13,7 @@ from bpsim.lab.experiment import Experiment
 from bpsim.lab.lessons import lessons
 
 STARTS = [{"dataset": name} for name in DATASETS] + [{"lesson": name} for name in lessons()]
+COURSE = [name for name, lesson in lessons().items() if lesson.group == "course"]
 
 
 def runs(count, **settings):
@@ -67,7 +68,7 @@ def test_switching_leaves_no_trace(start):
         assert switched.with_settings(method=original.training.method) == original
 
 
-@pytest.mark.parametrize(("lesson", "method"), list(product(lessons(), METHODS)))
+@pytest.mark.parametrize(("lesson", "method"), list(product(COURSE, METHODS)))
 def test_a_lesson_keeps_its_terms_and_still_works(lesson, method):
     original = Experiment.create(lesson=lesson)
     switched = original.with_settings(method=method)

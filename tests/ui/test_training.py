@@ -220,7 +220,7 @@ def test_lessons(user):
     assert {"xor", "xor-solved", "sine", "three-to-two", "three-to-two-printed"} <= set(lessons())
     for name, lesson in lessons().items():
         user.lesson(name)
-        assert banner.isVisible() and banner.trap.text() == lesson.trap and user.weights == lesson.weights
+        assert banner.isVisible() and banner.step == lesson.steps[0] and user.weights == lesson.weights
     user.dataset("xor")
     assert not banner.isVisible()
 

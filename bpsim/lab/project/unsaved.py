@@ -8,6 +8,7 @@ from bpsim.engine.trainer import Position
 from bpsim.i18n import _
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.findings import Findings
+from bpsim.lab.guiding import Staged
 from bpsim.lab.history import Moment
 from bpsim.lab.lessons import find_lesson
 from bpsim.lab.record import Change, Record
@@ -57,7 +58,9 @@ class Work:
             self.name, self.at_risk = self.path.stem, not (self.saved and self.saved.matches(snapshot))
         else:
             self.name = _(find_lesson(experiment.lesson).title) if experiment.lesson else experiment.data.title
-            own = experiment.data.table is not None or bool(snapshot.findings) or self.recovered
+            findings = snapshot.findings
+            found = bool(findings.sweeps) or not all(isinstance(each, Staged) for each in findings.kept)
+            own = (experiment.data.table is not None and not experiment.lesson) or found or self.recovered
             self.at_risk = self._has_edited_weights(snapshot) or own
 
     def _has_edited_weights(self, snapshot: Snapshot) -> bool:
@@ -75,4 +78,5 @@ class Work:
 def _starts_as_its_lesson(start: Experiment) -> bool:
     if not start.lesson or not start.weights:
         return False
-    return start.weights == tuple(tuple(map(tuple, matrix)) for matrix in find_lesson(start.lesson).weights)
+    lesson, weights = find_lesson(start.lesson), [list(map(list, matrix)) for matrix in start.weights]
+    return weights in (lesson.weights, *(step.weights for step in lesson.steps))
