@@ -42,7 +42,7 @@ class Documents:
         self._origin = worker.status.origin
         self._title, self._saves = "", 0
         self._asking = self._closed = False
-        self._orphan: Copy | None = None
+        self._orphans: list[Copy] = []  # locked while they are on offer
         self._given_up: Work | None = None  # the user has been asked about it, and it is about to be replaced
 
     def add_actions(self, actions: Actions) -> None:
@@ -64,7 +64,7 @@ class Documents:
         if status.origin is not self._origin:
             if self.work is self._given_up:
                 self.work.at_risk, self._given_up = False, None
-            elif self.work.path and self.work.at_risk:
+            elif self.work.at_risk:
                 self._announce(
                     _("“{name}” has unsaved changes. Undo goes back to it.").format(name=self.work.name), False
                 )
@@ -166,7 +166,7 @@ class Documents:
         self._closed = True
         self.errands.close()
         self.autosave.copy.discard()
-        self._put_off()
+        self._release_orphans()
 
     def _may_discard(self, origin: object) -> bool:
         work = self._work_of(origin)
@@ -185,41 +185,48 @@ class Documents:
     # After a crash
 
     def recover(self) -> None:
-        """Offers the latest work that a crash left behind, without holding up the window."""
-        self.errands.run(Copy.orphan, self._offer)
+        """Offers what crashes left behind, the latest first, without holding up the window."""
 
-    def _offer(self, orphan: Copy | None) -> None:
-        self._orphan = orphan
-        if not orphan:
+        def found(orphans: list[Copy]) -> None:
+            self._orphans = orphans
+            self._offer_next()
+
+        self.errands.run(Copy.orphans, found)
+
+    def _offer_next(self) -> None:
+        if not self._orphans:
             return
+        orphan = self._orphans[0]
 
         def read() -> None:
             self.errands.run(lambda: open_project(orphan.project), take_up, refused)
 
         def take_up(moment: Moment) -> None:
             if self._may_discard(self._present()):
-                self._orphan, work = None, Work(orphan.path, recovered=True)
-                self.autosave.adopt(orphan, work, moment)
+                work = Work(orphan.path, recovered=True)
+                self.autosave.adopt(self._orphans.pop(0), work, moment)
                 self._take_up(moment, work)
-                self._announce(_("Recovered “{name}”. It is not saved yet.").format(name=orphan.name), False)
-            else:
-                self._put_off()
+                news = _("Recovered “{name}”. It is not saved yet.").format(name=orphan.name)
+                more = _("Start bpsim again to recover the other window’s work.")
+                self._announce(f"{news} {more}" if self._orphans else news, False)
+            self._release_orphans()
 
         def refused(error: InputError) -> None:
-            self._put_off()
             self._complain(error)
+            go_on(Copy.release)
 
-        def discard() -> None:
-            self._orphan = None
-            self.errands.run(orphan.discard, lambda _nothing: self.recover())
+        def go_on(leave: Callable[[Copy], None]) -> None:
+            if orphan in self._orphans:
+                self._orphans.remove(orphan)
+                self.errands.run(lambda: leave(orphan), lambda _nothing: self._offer_next())
 
-        dialogs.offer_recovery(self._window, orphan.name, orphan.written, (read, discard, self._put_off))
+        answers = read, lambda: go_on(Copy.discard), lambda: go_on(Copy.release)
+        dialogs.offer_recovery(self._window, orphan.name, orphan.written, answers)
 
-    def _put_off(self) -> None:
-        """The next start offers it again."""
-        if self._orphan:
-            self._orphan.release()
-        self._orphan = None
+    def _release_orphans(self) -> None:
+        """The next start offers them again."""
+        while self._orphans:
+            self._orphans.pop().release()
 
     def _present(self) -> object:
         """The origin of the work in the session, which may be a frame ahead of the window."""

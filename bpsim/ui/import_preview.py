@@ -16,7 +16,7 @@ from bpsim.i18n import N_, _
 from bpsim.lab.summary import describe_table
 from bpsim.ui.fields import Choice
 from bpsim.ui.importing import Import
-from bpsim.ui.sheet_view import Dialog, SheetView, TextModel
+from bpsim.ui.sheet_view import Dialog, SheetView, TextModel, shortened
 from bpsim.ui.task import Task
 from bpsim.ui.widgets import button, column, label, px, row
 
@@ -66,7 +66,7 @@ class PreviewRows(TextModel):
         guess = self.state.guesses[column]
         if row < len(_TOP_ROWS):
             return (f"{_(ROLES[guess.role])} ▾", f"{_(KINDS[guess.kind])} ▾", guess.reason)[row]
-        return self._column(column)[0][row - len(_TOP_ROWS)][:200]
+        return shortened(self._column(column)[0][row - len(_TOP_ROWS)])
 
     def look(self, row: int, column: int) -> str:
         assert self.state is not None

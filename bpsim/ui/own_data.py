@@ -48,6 +48,7 @@ class OwnData(QFrame):
         self.hide()
         self._import: Import | None = None
         self._table: Any = None
+        self._in_lesson = False
         self._source: Source | None = None
         """What is being read."""
 
@@ -152,7 +153,7 @@ class OwnData(QFrame):
         if predict := self._dialogs.made.get("predict"):
             predict.follow(experiment)
         if experiment.data.table is not self._table:
-            self._table = experiment.data.table
+            self._table, self._in_lesson = experiment.data.table, experiment.lesson is not None
             if not self.task.running:
                 self._describe()
 

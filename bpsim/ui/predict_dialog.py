@@ -19,7 +19,7 @@ from bpsim.lab.painting import table_of
 from bpsim.lab.predicting import Predictions, predict_rows, read_new_rows
 from bpsim.lab.project.atomic import replacing
 from bpsim.ui.importing import Progress, Source
-from bpsim.ui.sheet_view import Dialog, SheetView, TextModel
+from bpsim.ui.sheet_view import Dialog, SheetView, TextModel, shortened
 from bpsim.ui.sources import ask_for_file, clipboard_source, file_source, source_of, text_source
 from bpsim.ui.task import Task
 from bpsim.ui.widgets import button, row
@@ -39,7 +39,7 @@ class PredictedRows(TextModel):
         return self.found.names[column - self._answers]
 
     def text(self, row: int, column: int) -> str:
-        return self.found.columns[column - self._answers][row][:200] or ("—" if column < self._answers else "")
+        return shortened(self.found.columns[column - self._answers][row]) or ("—" if column < self._answers else "")
 
     def look(self, row: int, column: int) -> str:
         return "bad" if row in self.found.problems else "marked" if column < self._answers else ""

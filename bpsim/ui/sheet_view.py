@@ -1,5 +1,6 @@
 """A grid of plain text, for the dialogs that show the user's rows."""
 
+import re
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
@@ -14,6 +15,11 @@ Role = Qt.ItemDataRole
 
 _MOST_FITTED_COLUMNS, _MOST_FITTED_ROWS = 60, 20
 _FITS_A_CELL = 12  # characters
+
+
+def shortened(cell: str) -> str:
+    """For show. Sixteen digits in every column would push the last columns out of sight."""
+    return f"{float(cell):.7g}" if re.fullmatch(r"-?\d{1,6}\.\d{7,}", cell) else cell[:200]
 
 
 class TextModel(QAbstractTableModel):
