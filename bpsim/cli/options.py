@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from bpsim.cli import COMMANDS
 from bpsim.cli.file_options import add_column_options, add_reading_options, table_from
+from bpsim.cli.parser_words import translate_argparse
 from bpsim.errors import InputError
 from bpsim.i18n import LANGUAGES, N_, _
 from bpsim.lab.experiment import GROUPS, SETTINGS, Experiment
@@ -21,7 +22,8 @@ _TITLES = {"data": N_("data"), "design": N_("network"), "training": N_("training
 
 class Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str, usage: str = EXPERIMENT) -> None:
-        super().__init__(prog, description=description, usage=f"%(prog)s {usage} [options]")
+        translate_argparse()
+        super().__init__(prog, description=description, usage=f"%(prog)s {usage} [" + _("options") + "]")
         self.add_argument("--lang", choices=LANGUAGES, help=_("The language, where it should not follow the system."))
 
     def error(self, message: str) -> NoReturn:

@@ -5,7 +5,7 @@ import html
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QResizeEvent
 
 from bpsim.figures.diagram_layout import DiagramLayout
 from bpsim.figures.focus import Flow, Neuron
@@ -18,6 +18,8 @@ from bpsim.i18n import _
 from bpsim.lab.editing import Weight
 from bpsim.lab.health import AILMENTS, ailing_neurons
 from bpsim.lab.snapshot import Snapshot
+
+Note = tuple[QRectF, str]
 
 _LEVELS = 40
 _CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
@@ -81,9 +83,12 @@ class Diagram(WeightFigure):
         if self.focus.flow:
             self._paint_flow(painter, self.focus.flow)
         self._paint_neurons(painter, snapshot, signals)
-        self._paint_weight_numbers(painter, snapshot, dict(zip(self._lines, values.tolist(), strict=True)))
+        notes = self._notes(signals)
+        self._paint_weight_numbers(painter, snapshot, dict(zip(self._lines, values.tolist(), strict=True)), notes)
         self._paint_ends(painter, snapshot, signals)
-        self._paint_notes(painter, snapshot, signals)
+        painter.setFont(self._note_font)
+        for box, text in notes:
+            self._paint_pill(painter, box.center(), text, self.theme.text)
         self.paint_tip(painter)
 
     def _values(self, snapshot: Snapshot) -> np.ndarray:
@@ -158,7 +163,9 @@ class Diagram(WeightFigure):
             if column.gap is not None:
                 self._paint_pill(painter, column.gap.center(), f"+{column.size - len(column.boxes):,}", theme.muted)
 
-    def _paint_weight_numbers(self, painter: QPainter, snapshot: Snapshot, values: dict[Weight, float]) -> None:
+    def _paint_weight_numbers(
+        self, painter: QPainter, snapshot: Snapshot, values: dict[Weight, float], notes: list[Note]
+    ) -> None:
         theme = self.theme
         painter.setFont(theme.font(-2))
         painter.setPen(Qt.PenStyle.NoPen)
@@ -166,6 +173,9 @@ class Diagram(WeightFigure):
         flow, labels = self.focus.flow, self.places.labels
         if flow:
             labels = {weight: box for weight, box in labels.items() if weight.layer == flow.edge_layer}
+        labels = {
+            weight: box for weight, box in labels.items() if not any(box.intersects(note) for note, _text in notes)
+        }
         for box in labels.values():
             painter.drawRoundedRect(box, 5, 5)
         painter.setPen(QColor(theme.text))
@@ -206,7 +216,11 @@ class Diagram(WeightFigure):
                         _short(values[end][number], bool(end)),
                     )
 
-    def _paint_notes(self, painter: QPainter, snapshot: Snapshot, signals: list[np.ndarray]) -> None:
+    @property
+    def _note_font(self) -> QFont:
+        return self.theme.font(-2 if self.places.numbered else -4, bold=True)
+
+    def _notes(self, signals: list[np.ndarray]) -> list[Note]:
         """The step view's numbers, or the hidden outputs for a probed point."""
         notes = dict(self.focus.flow.notes) if self.focus.flow else {}
         if self.focus.probe and signals and not self.focus.flow:
@@ -215,19 +229,18 @@ class Diagram(WeightFigure):
                 neuron: fixed(signals[neuron.layer + 1][0, neuron.number], 3 if self.places.numbered else 2)
                 for neuron in hidden
             }
-        painter.setFont(self.theme.font(-2 if self.places.numbered else -4, bold=True))
+        metrics, em, flow, placed = QFontMetricsF(self._note_font), self.theme.font_size, self.focus.flow, []
         for neuron in notes.keys() & self._boxes.keys():
-            box, em = self._boxes[neuron], self.theme.font_size
-            column, text = self.places.columns[neuron.layer + 1], notes[neuron]
-            centre = QPointF(box.center().x(), box.top() - 0.75 * em)
+            box, column = self._boxes[neuron], self.places.columns[neuron.layer + 1]
+            note = QRectF(0, 0, metrics.horizontalAdvance(notes[neuron]) + 6, metrics.height())
+            note.moveCenter(QPointF(box.center().x(), box.top() - 0.75 * em))
             if self.places.pitch - box.height() < 3 * em and column.size > 1:
                 # No room above. On the right are the outputs' names, or the weights that the blame came by.
-                blamed = (flow := self.focus.flow) and (flow.kind, flow.layer) == ("backward", neuron.layer)
+                blamed = flow and (flow.kind, flow.layer) == ("backward", neuron.layer)
                 side = -1 if blamed or column is self.places.columns[-1] else 1
-                centre = box.center() + QPointF(
-                    side * (box.width() + painter.fontMetrics().horizontalAdvance(text) + 10) / 2, 0
-                )
-            self._paint_pill(painter, centre, text, self.theme.text)
+                note.moveCenter(box.center() + QPointF(side * (box.width() + note.width() + 4) / 2, 0))
+            placed.append((note, notes[neuron]))
+        return placed
 
     def _paint_pill(self, painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
         box = painter.boundingRect(QRectF(centre, centre), _CENTRE, text).adjusted(-3, 0, 3, 0)

@@ -100,7 +100,8 @@ class ErrorCurve(Figure):
         parts = [part for part, rows in enumerate(snapshot.problem.split) if len(rows) and not (part and kept)]
         behind = [record.curve for record in snapshot.faded] + ([snapshot.future.curve] if snapshot.future else [])
         rivals = [each.record.curve for each in kept.values()]
-        self._stretch(rivals, any(each.raced for each in kept.values()))
+        raced = any(each.raced for each in kept.values())
+        self._stretch(rivals, raced)
         self._fit_axes(curve, parts, behind + rivals, training.goal)
         is_kept = any(snapshot.is_run(each.record) for each in kept.values())
 
@@ -114,7 +115,7 @@ class ErrorCurve(Figure):
             for number, item in enumerate(self.kept):
                 self._trace(self.plot, item, kept[number].record.curve if number in kept else None, 0)
             self._trace(self.plot, self.future, snapshot.future.curve if snapshot.future else None, 0)
-        self._draw_rate(curve, "" if kept else METHODS[training.method].adapts)
+        self._draw_rate(curve, "" if raced else METHODS[training.method].adapts)
         self._marks.update()
         self._show_key(snapshot, [] if is_kept else parts, kept)
 
@@ -194,7 +195,7 @@ class ErrorCurve(Figure):
             painter.setPen(self._goal_pen)
             painter.drawLine(QPointF(view.left(), place(0, goal).y()), QPointF(view.right(), place(0, goal).y()))
         self._paint_changes(painter, to_pixels, view, snapshot)
-        now = place(snapshot.position.epoch, snapshot.curve.last[0])
+        now = place(snapshot.position.epoch, snapshot.errors[0])
         if snapshot.future:
             painter.setPen(theme.pen(theme.text, 1.5))
             painter.drawLine(QPointF(now.x(), view.top()), QPointF(now.x(), view.bottom()))

@@ -40,10 +40,10 @@ def check_lines(found: Pulls, chosen: bool) -> list[Line]:
     working = f"{number(found.pulls[0])} {terms} = " if 1 < count <= 8 else ""
     difference = f"({_difference(found.below, found.above)}) / {number(2 * found.nudge)}"
     lines = [
-        Line("rule", f"G = −∂E/∂{name} = Σ {symbol('δ', layer, neuron + 1)} · {signal}"),
-        Line("numbers", f"G = {working}{result(found.gradient)}"),
-        Line("rule", f"G ≈ [E(w − h) − E(w + h)] / 2h,  h = {number(found.nudge)}"),
-        Line("numbers", f"G ≈ {difference} = {result(found.by_differences)}"),
+        Line("rule", f"Σg = −∂E/∂{name} = Σ {symbol('δ', layer, neuron + 1)} · {signal}"),
+        Line("numbers", f"Σg = {working}{result(found.gradient)}"),
+        Line("rule", f"Σg ≈ [E(w − h) − E(w + h)] / 2h,  h = {number(found.nudge)}"),
+        Line("numbers", f"Σg ≈ {difference} = {result(found.by_differences)}"),
     ]
     remarks = [_("E is the loss summed over all training samples.")]
     with np.errstate(all="ignore"):

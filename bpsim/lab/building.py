@@ -37,7 +37,7 @@ def remove_neuron(session: Session, layer: int, neuron: int) -> None:
 
 
 def _go_on(session: Session, resized: Experiment, network: Network, frozen: frozenset[Weight]) -> None:
-    session.begin(resized.starting_from(network, frozen))
+    session.begin(resized.starting_from(network, frozen, inherited=session.trained))
 
 
 def with_layer(experiment: Experiment, layer: int) -> dict[str, object]:

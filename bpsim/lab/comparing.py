@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bpsim.errors import InputError
 from bpsim.i18n import _
-from bpsim.lab.differences import headline
+from bpsim.lab.differences import headline, label_changes
 from bpsim.lab.findings import MOST_KEPT, Kept
 from bpsim.lab.race import entrants
 from bpsim.lab.session import Session
@@ -28,7 +28,10 @@ def keep(session: Session, name: str = "") -> None:
     record, kept = session.run.record(), session.findings.kept
     kept = tuple(each for each in kept if not each.record.same_run(record))
     _make_room(kept, 1)
-    name = _tidy(name) or headline(record.as_trained, [each.record.as_trained for each in kept])
+    changes = label_changes(record.start, record.changes_in_effect)
+    at_first = record.experiment_after(sum(not any(change.position) for change in record.changes))
+    usual = headline(at_first, [each.record.as_trained for each in kept]) + (f" → {changes[-1][1]}" if changes else "")
+    name = _tidy(name) or usual
     if any(each.name == name for each in kept):
         name = f"{name} ({len(kept) + 1})"
     session.note(kept=(*kept, Kept(name, record)))

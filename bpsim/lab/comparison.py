@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bpsim.i18n import N_, _
-from bpsim.lab.differences import differing, label_changes, shown_value
+from bpsim.lab.differences import applies, differing, label_changes, shown_value
 from bpsim.lab.experiment import SETTINGS
 from bpsim.lab.findings import Kept
 from bpsim.lab.record import Record
@@ -75,7 +75,9 @@ def compare(kept: Sequence[Kept]) -> Comparison:
         if any(part in end.scores for end in endings):
             columns.append((title, [_quality(end.scores.get(part)) for end in endings]))
     for name in differing(experiments, with_stop_rules=True):
-        values = [shown_value(name, each.settings[name]) if each.uses(name) else NOT_APPLICABLE for each in experiments]
+        values = [
+            shown_value(name, each.settings[name]) if applies(each, name) else NOT_APPLICABLE for each in experiments
+        ]
         if values != columns[0][1]:
             columns.append(({"eta": "η", "hidden": _("Hidden neurons")}.get(name, _(SETTINGS[name].label)), values))
     flags = {

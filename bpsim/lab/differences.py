@@ -52,6 +52,11 @@ def comparable(one: Experiment, other: Experiment) -> bool:
     return same_measure and same_data and one.data.scale_targets == other.data.scale_targets
 
 
+def applies(experiment: Experiment, name: str) -> bool:
+    """A method that has no choice of batch still has a batch size."""
+    return experiment.uses(name) or name == "batch_size"
+
+
 def differing(experiments: Sequence[Experiment], with_stop_rules: bool = False) -> list[str]:
     """The settings that differ among those experiments that use them, the most telling first."""
     settings = [experiment.settings for experiment in experiments]
@@ -60,7 +65,7 @@ def differing(experiments: Sequence[Experiment], with_stop_rules: bool = False) 
         for name in SETTINGS
         if (with_stop_rules or name not in _STOP_RULES)
         and len({values[name] for values in settings}) > 1
-        and len({values[name] for values, each in zip(settings, experiments, strict=True) if each.uses(name)}) > 1
+        and len({values[name] for values, each in zip(settings, experiments, strict=True) if applies(each, name)}) > 1
     ]
     if "hidden" in names and len({frozenset(each["activations"]) for each in settings}) == 1:
         names = [name for name in names if name != "activations"]

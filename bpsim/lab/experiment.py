@@ -54,6 +54,8 @@ class Experiment:
     weights: Weights | None = None
     """The starting weights, where they do not come from the seed."""
     frozen: frozenset[Weight] = frozenset()
+    inherited: bool = False
+    """The starting weights are a trained network's, so a restart draws others."""
 
     def __post_init__(self) -> None:
         activations, bias = self.design.activations, self.design.bias
@@ -100,8 +102,12 @@ class Experiment:
             return Network.from_weights(self.weights, design.activations, design.bias, slope=design.slope)
         return Network.from_design(design, self.sizes[0], self.sizes[-1], self.problem.input_ranges)
 
-    def starting_from(self, network: Network, frozen: frozenset[Weight]) -> Self:
-        return replace(self, weights=_as_value(matrix.tolist() for matrix in network.weights), frozen=frozen)
+    def starting_from(self, network: Network, frozen: frozenset[Weight], inherited: bool = False) -> Self:
+        weights = _as_value(matrix.tolist() for matrix in network.weights)
+        return replace(self, weights=weights, frozen=frozen, inherited=inherited)
+
+    def untaught(self) -> Self:
+        return replace(self, weights=None, inherited=False) if self.inherited else self
 
     @property
     def departs_from_seed(self) -> bool:
@@ -135,7 +141,9 @@ class Experiment:
         changes = self._consequences({name: value for name, value in given.items() if value != old[name]}) | given
         redrawn = any(changes.get(name, old[name]) != old[name] for name in _DRAWING)
         groups = {key: replace(getattr(self, key), **_only(group, changes)) for key, group in GROUPS.items()}
-        return replace(self, **groups, weights=None, frozen=frozenset()) if redrawn else replace(self, **groups)
+        if redrawn:
+            return replace(self, **groups, weights=None, frozen=frozenset(), inherited=False)
+        return replace(self, **groups)
 
     def refusal(self, **settings: Any) -> str | None:
         """Why `with_settings` would refuse these, if it would."""

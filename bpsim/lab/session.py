@@ -38,6 +38,7 @@ class Session:
         """The weights have been trained since they were drawn, if only in an earlier shape of the network."""
         self.pace, self.history = Pace(), History()
         self._stepping_to: Position | None = None
+        self._tightened: tuple[float, float] | None = None  # the goal that training on set, and the user's own
         self._waiting: Record | None = None  # a project that was opened before the engine loaded
 
     @classmethod
@@ -172,13 +173,21 @@ class Session:
         self.run = Run.rebuilt(record, position)
         self.future = record if position < record.end.state.position else None
 
+    @property
+    def _chosen_goal(self) -> float:
+        """The goal as it was before any training on."""
+        goal = self.experiment.training.goal
+        return self._tightened[1] if self._tightened and self._tightened[0] == goal else goal
+
     def _make_way(self, run: Run) -> None:
         run.settle()
         if run.stop_reason:
             changes = Snapshot.of(run).way_on
             if not changes:
                 raise InputError(_("This run cannot go any further. Try New weights, or another method."))
+            chosen = self._chosen_goal
             self.change(**changes)
+            self._tightened = run.experiment.training.goal, chosen
             self.pace.natural = None
         elif self.future:
             self._remember()
@@ -215,9 +224,10 @@ class Session:
 
     def restart(self, **settings: Any) -> None:
         """Starts again from the same weights, or with `settings` from new ones. Frozen weights stay as they are."""
-        experiment = holding(self.experiment.with_settings(**settings), self.network, self.experiment.frozen)
+        experiment = self.experiment.untaught().with_settings(goal=self._chosen_goal, **settings)
+        experiment = holding(experiment, self.network, self.experiment.frozen)
         self.begin(experiment)
-        self.trained = self.trained and not settings and experiment.weights is not None
+        self.trained = False
 
     def new_weights(self) -> None:
         self.restart(seed=(self.experiment.design.seed + 1) % 2**32)
@@ -245,7 +255,7 @@ class Session:
         if self.run and (self.future or self.run.position > Position(0)):
             self._keep(self.future or self.run.record())
         self._experiment, self.run = experiment, run
-        self.future = self._stepping_to = self._waiting = None
+        self.future = self._stepping_to = self._waiting = self._tightened = None
         if not same_pace:
             self.pace.natural = None
         if self.playing and run:
@@ -290,7 +300,7 @@ class Session:
         else:
             self._waiting = moment.record
         self.origin, self.findings = moment.origin, moment.findings
-        self.trained = moment.record is not None and any(moment.record.end.state.position)
+        self.trained = moment.experiment.inherited or bool(moment.record and any(moment.record.end.state.position))
         self._experiment, self.earlier, self.future, self.pace.natural = (
             moment.experiment,
             moment.earlier,

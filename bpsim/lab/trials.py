@@ -46,7 +46,7 @@ def holding(experiment: Experiment, network: Network, frozen: frozenset[Weight])
 
 def with_seed(experiment: Experiment, seed: int) -> Experiment:
     """Starts from the weights that `seed` draws, whatever was stored. Frozen and cut weights keep their values."""
-    drawn = replace(experiment, design=replace(experiment.design, seed=seed), weights=None)
+    drawn = replace(experiment, design=replace(experiment.design, seed=seed), weights=None, inherited=False)
     return holding(drawn, experiment.starting_network(), experiment.frozen) if experiment.frozen else drawn
 
 

@@ -1,9 +1,12 @@
 """A window with one error curve, for scripts."""
 
+import warnings
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
+from bpsim.errors import InputError
 from bpsim.figures.error_curve import decades, logarithm
 from bpsim.figures.focus import Focus
 from bpsim.figures.key import Entry, Key
@@ -11,6 +14,7 @@ from bpsim.figures.plot import Plot
 from bpsim.figures.theme import LIGHT
 from bpsim.i18n import _
 from bpsim.lab.curve import Curve
+from bpsim.ui import system_libraries
 from bpsim.ui.application import qt_application
 from bpsim.ui.widgets import column
 
@@ -29,8 +33,14 @@ def _plot(values: np.ndarray, label: str, goal: float | None = None) -> Plot:
     return plot
 
 
-def show_errors(errors: np.ndarray, label: str, goal: float | None, rates: np.ndarray | None) -> QWidget:
+def show_errors(errors: np.ndarray, label: str, goal: float | None, rates: np.ndarray | None) -> QWidget | None:
     """Waits until the window is closed, unless the caller has a Qt application of its own."""
+    if QApplication.instance() is None:
+        try:
+            system_libraries.check()
+        except InputError as error:  # Qt would abort the process, with the script's trained weights in it
+            warnings.warn(str(error), stacklevel=3)
+            return None
     blocking = QApplication.instance() is None or QApplication.applicationName() == "bpsim"
     application = qt_application() if blocking else None
     window = QWidget(windowTitle=f"{label} – bpsim", styleSheet=f"background: {LIGHT.card}")

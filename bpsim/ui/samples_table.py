@@ -108,7 +108,6 @@ class SamplesTable(Figure):
         self.model, self.view = SamplesModel(theme), QTableView(showGrid=False)
         self.view.setAlternatingRowColors(True)
         self.view.setModel(self.model)
-        self.view.setFont(theme.font(-1))
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -124,7 +123,10 @@ class SamplesTable(Figure):
         metrics, header = self.view.fontMetrics(), self.view.horizontalHeader()
         for section in range(header.count()):
             title = self.model.headerData(section, Qt.Orientation.Horizontal)
-            header.resizeSection(section, max(5 * self.theme.font_size, metrics.horizontalAdvance(title)) + 18)
+            rows = range(min(self.model.rowCount(), 50) if section < 30 else 1)
+            cells = [self.model.data(self.model.index(row, section)) or "−0.0000" for row in rows]
+            widest = max(map(metrics.horizontalAdvance, [title, *(f"−{cell}" for cell in cells)]))
+            header.resizeSection(section, min(widest, self.theme.px(220)) + self.theme.px(18))
 
     def draw(self, snapshot: Snapshot) -> None:
         self.model.snapshot = snapshot

@@ -34,7 +34,10 @@ def fill_view_menu(window: "Window") -> QAction:
     choices("Language / 语言", "language", {"system": _("As the system")} | LANGUAGES)  # findable in either language
 
     def zoom(step: int) -> None:
-        window.choose(zoom=window.appearance.zoomed(step, window.screen()).zoom)
+        zoomed = window.appearance.zoomed(step, window.screen())
+        if zoomed is window.appearance and step > 0:
+            window.announce(_("That is the largest text that fits this screen."), bad=False)
+        window.choose(zoom=zoomed.zoom)
 
     add(menu, _("Larger text"), lambda: zoom(1), ["Ctrl++", "Ctrl+="])
     add(menu, _("Smaller text"), lambda: zoom(-1), ["Ctrl+-"])

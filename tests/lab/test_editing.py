@@ -1,5 +1,7 @@
 """Edits to weights and to the network's shape."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,7 @@ from bpsim import Network
 from bpsim.errors import InputError
 from bpsim.lab import building
 from bpsim.lab.editing import Weight, first_layer_in_user_units, pasted, row_from_user_units
-from tests.lab.sessions import METHODS, SMALL, started, train_to, weights
+from tests.lab.sessions import METHODS, SMALL, finish, started, train_to, weights
 
 
 @pytest.mark.parametrize("bias", [True, False])
@@ -93,3 +95,23 @@ def test_where_a_pasted_matrix_goes(shape, at, corners):
         edits = pasted(network, matrix, at)
         assert [min(edits), max(edits)] == corners
         assert [edits[weight] for weight in sorted(edits)] == list(matrix.flat)
+
+
+def test_restart_after_resizing_a_trained_network_starts_untrained():
+    session = started(dataset="xor")
+    train_to(session, 300)
+    building.resize_layer(session, 0, by=1)
+    session.restart()
+    assert weights(session) == weights(started(dataset="xor", hidden=[4]))
+
+
+def test_restart_brings_back_the_goal_that_training_on_tightened():
+    session = started(dataset="and")
+    goal = session.experiment.training.goal
+    session.set_speed(math.inf)
+    for _press in range(3):
+        session.play()
+        finish(session)
+    assert session.experiment.training.goal < goal
+    session.restart()
+    assert session.experiment.training.goal == goal

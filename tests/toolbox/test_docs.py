@@ -1,12 +1,15 @@
 import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-PAGE = (Path(__file__).parents[2] / "docs/toolbox.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs/toolbox.md").read_text(encoding="utf-8")
 
 
 def test_the_examples_run(qtbot):
@@ -24,3 +27,12 @@ def test_the_examples_run(qtbot):
     window = names["ploterr"](names["tr"])
     qtbot.addWidget(window)
     assert window.isVisible()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a screen")
+def test_a_script_with_no_screen_goes_on_past_ploterr():
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    script = "from bpsim.toolbox import ploterr; ploterr([1, 0.5]); print('went on')"
+    done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True, cwd=ROOT)
+    assert done.stdout == "went on\n" and "UserWarning" in done.stderr

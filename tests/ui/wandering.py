@@ -137,7 +137,7 @@ class Wanderer:
             user.press("4") if user.panels.enlarged == "tabs" and self.random.random() < 0.7 else None
         elif kind == "paste":
             user.paste(f"[{self._any(_MATRICES)}]")
-        elif kind == "neurons" and user.builder.headers[1].count.isVisible():
+        elif kind == "neurons" and user.builder.isVisible() and user.builder.headers[1].count.isVisible():
             user.type(user.builder.headers[1].count, self._any(["0", "1", "20", "70", "5000", "x"]))
             QTest.keyClick(user.builder.headers[1].count, Qt.Key.Key_Escape)
         elif kind == "eta" and user.fields["eta"].isVisible():

@@ -28,6 +28,7 @@ def write_experiment(archive: ArchiveWriter, folder: str, experiment: Experiment
         "training": write_settings(experiment.training),
         "lesson": experiment.lesson,
         "from_seed": experiment.weights is None,
+        "inherited": experiment.inherited,
         "weights": [archive.array(f"{folder}/weights-{layer}", matrix) for layer, matrix in enumerate(matrices)],
         "frozen": write_frozen(experiment.frozen),
     }
@@ -46,7 +47,7 @@ def read_experiment(archive: ArchiveReader, field: Field, data: list[DataChoice]
     frozen = read_frozen(field["frozen"], network)
     if field["from_seed"].flag() and all(map(np.array_equal, experiment.starting_network().weights, matrices)):
         return replace(experiment, frozen=frozen)
-    return experiment.starting_from(network, frozen)
+    return experiment.starting_from(network, frozen, field["inherited"].flag())
 
 
 def read_training(field: Field) -> Training:
