@@ -9,12 +9,24 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from bpsim.lab import building, comparing
 from bpsim.lab.project import open_project, save_project
 from bpsim.lab.project.document import VERSION
+from bpsim.lab.sweeping import run_sweep
 from tests.lab.project.work import lesson_with_history, own_table, started, train
 
 KEPT = Path(__file__).parent / "kept"
-MAKERS = {"lesson": lesson_with_history, "table": own_table}
+
+
+def with_findings():
+    session = train(started(dataset="xor"), 12)
+    comparing.keep(session, "第一次 <b>")
+    building.resize_layer(session, 0, by=1)
+    session.note(sweeps=(run_sweep(dataset="and", vary={"eta": [0.5, 2], "hidden": [[], [2]]}, seeds=2),))
+    return train(session, 7)
+
+
+MAKERS = {"lesson": lesson_with_history, "table": own_table, "findings": with_findings}
 
 
 def describe_run(record):
@@ -44,6 +56,12 @@ def describe(session):
         "run": describe_run(moment.record),
         "future": describe_run(moment.future),
         "earlier": [describe_run(record) for record in moment.earlier],
+        "inherited": experiment.inherited,
+        "kept": [[each.name, each.raced, describe_run(each.record)] for each in moment.findings.kept],
+        "sweeps": [
+            [[trial.stop_reason, trial.epochs, trial.error] for cell in sweep.cells for trial in cell.trials]
+            for sweep in moment.findings.sweeps
+        ],
     }
     outputs = session.snapshot().outputs.ravel().tolist()
     later = np.concatenate([matrix.ravel() for matrix in train(session, 25).network.weights]).tolist()
