@@ -13,6 +13,7 @@ from bpsim.lab.session import Session
 View = tuple[tuple[float, float], ...]
 
 _ERASER_REACH = 0.045  # of the view's size
+_EPOCHS_A_SECOND = 60
 _CANVAS_SETTINGS = {"hidden": [8, 8], "scale_inputs": "none", "batch_size": 10, "goal": 0.001, "epochs": 10_000}
 
 
@@ -74,6 +75,7 @@ def _go_on_with(session: Session, table: Table) -> None:
     """No row is held out: a point that someone paints is meant to pull on the network."""
     experiment = _with_table(session.experiment.with_settings(validation=0, test=0), table)
     earlier, had_finished = session.earlier, session.run and session.run.stop_reason in ("goal", "epochs")
+    session.pace.natural = _EPOCHS_A_SECOND * table.rows  # a pace that suited two points would crawl through a hundred
     session.begin(experiment.starting_from(session.network, experiment.frozen), "paint", same_pace=True)
     session.earlier = earlier  # or each dab would leave a curve behind
     if (

@@ -20,6 +20,7 @@ from bpsim.ui.sheet_view import Dialog, SheetView, TextModel, shortened
 from bpsim.ui.task import Task
 from bpsim.ui.widgets import button, column, label, px, row
 
+_SIZE, _SIZE_WITHOUT_ROWS = (900, 540), (620, 130)
 _PREVIEW_ROWS = 200
 _TOP_ROWS = (N_("Role"), N_("Kind"), N_("Why"))
 _OPTIONS: dict[str, tuple[str, Mapping[Any, str]]] = {
@@ -114,7 +115,7 @@ class ImportPreview(Dialog):
             row(*self._holders.values(), None, spacing=px(12)),
             self.view,
             buttons=(self.task, button(_("Close"), clicked=self.close), self.apply),
-            size=(900, 540),
+            size=_SIZE,
         )
         self.task.when_cancelled = lambda: self.show_import(self.state)
 
@@ -123,6 +124,9 @@ class ImportPreview(Dialog):
         self.model.show_import(state)
         self.setWindowTitle(_("Check {name}").format(name=grid.name) if grid else _("Check the data"))
         self.view.fit()
+        if self.view.isHidden() == bool(grid):
+            self.view.setVisible(bool(grid))
+            self.take_size(_SIZE if grid else _SIZE_WITHOUT_ROWS)
         self.apply.setEnabled(state.table is not None)
         self.say(describe_table(state.table, state.notes) if state.table else state.problem, bad=not state.table)
         # A file that could not be read may yet be text in another encoding, or with another separator.

@@ -29,7 +29,8 @@ class Import:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.grid.notes if self.grid else ()
+        """Those on stray words come first here, since the strip may have room for only one."""
+        return self.grid.notes[::-1] if self.grid else ()
 
     @classmethod
     def read(cls, source: Source, options: ReadOptions, progress: Progress) -> Self:

@@ -140,6 +140,10 @@ class Dialog(QDialog):
         footer = row(self.verdict, *buttons, spacing=px(8))
         footer.setStretch(0, 1)
         column(*parts, footer, parent=self, spacing=px(10), margins=(px(14),) * 4)
+        self.take_size(size)
+
+    def take_size(self, size: tuple[int, int]) -> None:
+        self.layout().activate()  # type: ignore[union-attr]
         self.resize(QSize(*map(px, size)).boundedTo(self.screen().availableSize() * 0.9))
 
     def say(self, text: object, bad: bool = False) -> None:

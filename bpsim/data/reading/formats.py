@@ -80,7 +80,7 @@ def _read_named(content: Callable[[], bytes], name: str, options: ReadOptions, p
     except InputError as error:
         raise InputError(_("Cannot read {name}. {problem}").format(name=name, problem=error)) from None
     progress(1)
-    return replace(grid, notes=(*stray_notes(grid), *grid.notes))
+    return replace(grid, notes=(*grid.notes, *stray_notes(grid)))
 
 
 def _contents(path: Path) -> bytes:

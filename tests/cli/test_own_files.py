@@ -1,0 +1,106 @@
+"""From a data file to a saved project to predictions, on the command line and in Python."""
+
+import csv
+import io
+import json
+import os
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import bpsim
+from bpsim.cli import main
+
+PUBLIC = os.environ.get("BPSIM_PUBLIC_FILES")
+FRUIT = "kind,size,colour\n" + "".join(
+    f"{('cherry', 'melon', '苹果')[n % 3]},{(2, 20, 8)[n % 3] + n / 50},{('red', 'green')[n % 2]}\n" for n in range(60)
+)
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs in a folder that has squares.csv and fruit.csv."""
+    monkeypatch.chdir(tmp_path)
+    Path("squares.csv").write_text("x,y\n" + "".join(f"{x},{x * x}\n" for x in range(1, 101)))
+    Path("fruit.csv").write_text(FRUIT, encoding="gbk")
+
+    def run(line, *more, status=0):
+        found = main([*line.split(), *more])
+        printed = capsys.readouterr()
+        assert found == status, printed.err
+        return printed
+
+    return run
+
+
+def predict(command, text, status=0):
+    Path("new.csv").write_text(text, encoding="utf-8")
+    printed = command("predict model.bpsim new.csv", status=status)
+    return list(csv.reader(io.StringIO(printed.out))), printed.err
+
+
+def test_squares_with_defaults(command):
+    command("train --data squares.csv --save model.bpsim")
+    (header, row), _notes = predict(command, "x\n50.5\n")
+    assert (header, row[0]) == (["x", "predicted y"], "50.5")
+    assert float(row[1]) == pytest.approx(50.5**2, rel=0.05)
+    assert bpsim.run_experiment(data="squares.csv").predict([[50.5]]).item() == pytest.approx(float(row[1]))
+
+
+@pytest.mark.skipif(not PUBLIC, reason="BPSIM_PUBLIC_FILES is not set")
+@pytest.mark.parametrize(("name", "options"), [("iris.data", ""), ("wine.data", "--target 1")])
+def test_public_classes_with_defaults(command, name, options):
+    result = json.loads(command(f"train --json {options} --data", str(Path(PUBLIC, name))).out)
+    assert result["sizes"][-1] == 3 and result["test"]["accuracy"] >= 0.9
+
+
+def test_labels_columns_by_name_and_rows_that_cannot_be_predicted(command):
+    assert "target: kind (category)" in command("train --data fruit.csv --target kind --save model.bpsim").err
+    rows, notes = predict(command, "Colour,note,size\nred,=1+1,8.5\nblue,b,2\ngreen,c,\nred,d,big\ngreen,e,20.5\n")
+    assert rows[0] == ["Colour", "note", "size", "predicted kind"]
+    assert [row[3] for row in rows[1:]] == ["苹果", "", "", "", "melon"]
+    assert rows[1][1] == "'=1+1"
+    assert re.search(r"(?s)3 of 5 rows.*line 3.*'blue'.*line 4.*missing.*line 5.*'big'", notes)
+
+    assert predict(command, "2.5,red\n20.5,green\n")[0][1:] == [["2.5", "red", "cherry"], ["20.5", "green", "melon"]]
+    assert "no column 'colour'" in predict(command, "size,hue\n2,red\n3,red\n", status=2)[1]
+
+
+@pytest.mark.parametrize("target", ["kind", 1, ["kind"]])
+def test_python_takes_a_target(command, target):
+    run = bpsim.run_experiment(data=Path("fruit.csv"), target=target)
+    assert set(run.dataset.classes) == {"cherry", "melon", "苹果"} and run.scores["test"].accuracy == 1
+
+
+def test_a_project_goes_on_as_if_never_stopped(command):
+    start = "train --data squares.csv --goal 0 --json --weights --epochs"
+    whole = json.loads(command(f"{start} 30").out)
+    command(f"{start} 12 --save model.bpsim")
+    os.remove("squares.csv")
+    resumed = json.loads(command("train model.bpsim --epochs 30 --json --weights --save model.bpsim").out)
+    assert (resumed["epochs"], resumed["weights"]) == (30, whole["weights"])
+
+
+def test_the_documented_way_to_read_a_project(command):
+    printed = json.loads(command("train --dataset xor --epochs 5 --json --weights --save work.bpsim").out)
+    manual = (Path(__file__).parents[2] / "docs" / "project-format.md").read_text(encoding="utf-8")
+    exec(re.search(r"(?s)```python\n(.*?)```", manual)[1], names := {})
+    names["project"].close()
+    assert all(map(np.array_equal, names["weights"], printed["weights"])) and len(names["weights"]) == 2
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("train --data fruit.csv --target weight", "no column 'weight'"),
+        ("train --data fruit.csv --save fruit.csv", "not a .bpsim project"),
+        ("train --data fruit.csv --save nowhere/a.bpsim", "folder does not exist"),
+        ("train --data nothing.csv", "nothing.csv"),
+        ("predict fruit.csv fruit.csv", "not a bpsim project"),
+    ],
+)
+def test_refusals(command, line, cause):
+    assert cause in command(line, status=2).err
+    assert Path("fruit.csv").read_text(encoding="gbk") == FRUIT
