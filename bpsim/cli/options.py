@@ -55,10 +55,6 @@ def _describe(setting: Setting) -> str:
     return (_(setting.help) + (f" [{', '.join(words)}]" if words else "")).replace("%", "%%")
 
 
-def experiment_from(options: argparse.Namespace) -> Experiment:
-    return session_from(options).experiment
-
-
 def session_from(options: argparse.Namespace) -> Session:
     """Its engine is not loaded yet. A project's training settings change from where its run stands."""
     given = {name: value for name in SETTINGS if (value := getattr(options, name)) is not None}

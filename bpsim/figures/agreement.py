@@ -2,10 +2,10 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout
+from PySide6.QtWidgets import QGridLayout
 
 from bpsim.figures.axes import padded
-from bpsim.figures.figure import Figure
+from bpsim.figures.figure import Figure, stack
 from bpsim.figures.focus import Focus
 from bpsim.figures.items import SampleDots, shown_rows
 from bpsim.figures.key import Entry, Key
@@ -28,11 +28,7 @@ class OutputAgainstTarget(Figure):
         self._ideal = self.plot.add_curve(self._ideal_pen)
         self._ideal.setCacheMode(CACHED)
         self.dots = self.plot.add(SampleDots(theme), 1)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.key)
-        layout.addWidget(self.plot)
+        stack(self, self.key, self.plot)
         self.plot.pressed.connect(self._probe)
 
     def rebuild(self, snapshot: Snapshot) -> None:

@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
-from PySide6.QtWidgets import QVBoxLayout
 
 from bpsim.engine.methods import METHODS
 from bpsim.figures.axes import Range, round_up
-from bpsim.figures.figure import Figure
+from bpsim.figures.figure import Figure, stack
 from bpsim.figures.focus import Focus
 from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key
@@ -60,12 +59,9 @@ class ErrorCurve(Figure):
         self.rate_plot = Plot(theme, log_y=True, whole_x=True)
         self.rate_plot.plotItem.hideAxis("bottom")
         self.rate_plot.hide()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.key)
-        layout.addWidget(self.rate_plot, 1)
-        layout.addWidget(self.plot, 3)
+        layout = stack(self, self.key, self.rate_plot, self.plot)
+        layout.setStretchFactor(self.rate_plot, 1)
+        layout.setStretchFactor(self.plot, 3)
 
         self._pens = [theme.pen(theme.text, 2), theme.pen(theme.positive, 1.6), theme.pen(theme.negative, 1.6)]
         self._goal_pen = theme.pen(theme.accent, 1.4, Qt.PenStyle.DashLine)

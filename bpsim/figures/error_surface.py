@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
-from PySide6.QtWidgets import QVBoxLayout
 
 from bpsim.figures.axes import Range, steady
 from bpsim.figures.error_curve import logarithm
-from bpsim.figures.figure import Figure, as_image
+from bpsim.figures.figure import Figure, as_image, stack
 from bpsim.figures.focus import Focus
 from bpsim.figures.items import Overlay, paint_tag
 from bpsim.figures.key import Entry, Key, Symbol
@@ -55,11 +54,7 @@ class ErrorSurface(Figure):
     def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
         super().__init__(theme, focus)
         self.plot, self.key = Plot(theme, grid=False), Key(theme, self.focus, lines=2)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.key)
-        layout.addWidget(self.plot)
+        stack(self, self.key, self.plot)
         self._pens = theme.pen(theme.faint), theme.pen(theme.accent, 2)
         self._ground = self.plot.add(Overlay(self._paint_ground), -10)
         self.contours, self.path = (self.plot.add_curve(style, z) for z, style in enumerate(self._pens))

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from bpsim.figures.focus import Focus
 from bpsim.figures.theme import Theme
@@ -57,6 +57,16 @@ class Figure(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self.paint(painter, self.snapshot)
             charge(self, started)
+
+
+def stack(parent: QWidget, *parts: QWidget) -> QVBoxLayout:
+    """One above the other, with no gaps."""
+    layout = QVBoxLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(0)
+    for part in parts:
+        layout.addWidget(part)
+    return layout
 
 
 def charge(widget: QWidget | None, started: float) -> None:

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
-from PySide6.QtWidgets import QVBoxLayout
 
 from bpsim.figures.axes import padded
-from bpsim.figures.figure import Figure
+from bpsim.figures.figure import Figure, stack
 from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.items import Overlay, SampleDots, paint_ring, paint_tag, shown_rows
 from bpsim.figures.key import Entry, Key, Symbol
@@ -29,11 +28,7 @@ class Fit(Figure):
     def __init__(self, theme: Theme, focus: Focus | None = None) -> None:
         super().__init__(theme, focus)
         self.plot, self.key = Plot(theme), Key(theme, self.focus)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.key)
-        layout.addWidget(self.plot)
+        stack(self, self.key, self.plot)
         pale = QColor(theme.negative)
         pale.setAlphaF(0.45)
         self._pens = {

@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
+from PySide6.QtWidgets import QHBoxLayout
 
 from bpsim.data.dataset import numbered
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.network import Network
 from bpsim.figures.axes import Range, padded, steady
 from bpsim.figures.decision_lines import MOST_LINES, DecisionLines
-from bpsim.figures.figure import Figure
+from bpsim.figures.figure import Figure, stack
 from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.items import SampleDots, shown_rows
 from bpsim.figures.key import Entry, Key
@@ -40,11 +40,7 @@ class LayerSpace(Figure):
         self.curves: list[Any] = []
         self.signals: list[np.ndarray] = []
         """The inputs and outputs of this layer for the samples on show."""
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        for widget in (self.title, self.plot, self.key):
-            layout.addWidget(widget)
+        stack(self, self.title, self.plot, self.key)
         self.setMinimumWidth(round(12.2 * theme.font_size))
 
     def rebuild(self, snapshot: Snapshot) -> None:

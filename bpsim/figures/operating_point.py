@@ -3,10 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bpsim.engine.inspection import activation_curve
 from bpsim.figures.axes import padded, round_up
+from bpsim.figures.figure import stack
 from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.items import Overlay
 from bpsim.figures.key import Entry, Key, paint_badge
@@ -26,11 +27,7 @@ class OperatingPoint(QWidget):
         self.curves = [self.plot.add_curve(style) for style in pens]
         self._marks = self.plot.add(Overlay(self._paint_points), 5)
         self._points: dict[Neuron, tuple[float, float, float]] = {}
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(key)
-        layout.addWidget(self.plot)
+        stack(self, key, self.plot)
 
     def show_layer(self, step: Step, layer: int, neurons: list[Neuron]) -> None:
         table = np.clip(np.nan_to_num([step.sums[layer], step.outputs[layer], step.slopes[layer]]), -1e12, 1e12)

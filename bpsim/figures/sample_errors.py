@@ -4,11 +4,10 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QVBoxLayout
 
 from bpsim.figures.axes import round_up
 from bpsim.figures.error_curve import earlier_pen
-from bpsim.figures.figure import Figure
+from bpsim.figures.figure import Figure, stack
 from bpsim.figures.focus import Focus
 from bpsim.figures.key import Entry, Key
 from bpsim.figures.plot import Plot
@@ -31,11 +30,7 @@ class SampleErrors(Figure):
         super().__init__(theme, focus)
         self.plot, self.key = Plot(theme, whole_x=True), Key(theme, self.focus)
         self.plot.name_axes(_("Training sample"), "Σe²")
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.key)
-        layout.addWidget(self.plot)
+        stack(self, self.key, self.plot)
         self.curve = self.plot.add_curve(theme.pen(theme.text), 1)
         self.bars: Any = self.plot.add(
             pg.BarGraphItem(x=[1], height=[0], width=0.6, brush=theme.muted, pen=pg.mkPen(None))
