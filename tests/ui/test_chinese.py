@@ -27,8 +27,9 @@ from bpsim.ui.tabs import TABS
 _NAMES = """
     bpsim logsig tansig purelin softmax leaky relu trainbp trainbpx trainrp trainlm adam levenberg marquardt nguyen
     widrow glorot anderson fisher alpaydin kaynak setosa versicolor virginica mse sse rmse
-    numpy matlab octave pytorch python csv pdf png svg word utf gbk big shift jis windows ctrl page up down esc tab enter
-    language english none all sin cos exp log sign tanh space
+    numpy matlab octave pytorch python csv pdf png svg word utf gbk big shift jis windows
+    ctrl page up down esc tab enter space
+    language english none all sin cos exp log sign tanh
 """
 ALLOWED = set(_NAMES.split())
 
@@ -38,7 +39,7 @@ _ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole)
 
 def english_in(text):
     plain = html.unescape(re.sub(r"<[^>]*>|[a-z]+…", " ", text))  # tags, and class names that were shortened to fit
-    return {word for word in re.findall(r"[a-z]{3,}|\b(?:of|to|in|is|on|or|no)\b", plain.lower())} - ALLOWED
+    return set(re.findall(r"[a-z]{3,}|\b(?:of|to|in|is|on|or|no)\b", plain.lower())) - ALLOWED
 
 
 def _model_texts(model):
