@@ -76,11 +76,11 @@ def _go_on_with(session: Session, table: Table) -> None:
     experiment = _with_table(session.experiment.with_settings(validation=0, test=0), table)
     earlier, had_finished = session.earlier, session.run and session.run.stop_reason in ("goal", "epochs")
     session.pace.natural = _EPOCHS_A_SECOND * table.rows  # a pace that suited two points would crawl through a hundred
-    session.begin(experiment.starting_from(session.network, experiment.frozen), "paint", same_pace=True)
+    start = experiment.starting_from(session.network, experiment.frozen, inherited=session.trained)
+    session.begin(start, "paint", same_pace=True)
     session.earlier = earlier  # or each dab would leave a curve behind
-    if (
-        had_finished and session.run and not session.run.stop_reason
-    ):  # the user did not pause, and there is more to learn
+    # The user did not pause it, and now there is more to learn.
+    if had_finished and session.run and not session.run.stop_reason:
         session.play()
 
 

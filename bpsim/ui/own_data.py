@@ -66,7 +66,7 @@ class OwnData(QFrame):
 
     def take_after(self, other: "OwnData") -> None:
         """Goes on where `other` was, when the window is made again."""
-        self._import, self._table = other._import, other._table
+        self._import, self._table, self._in_lesson = other._import, other._table, other._in_lesson
         self._describe()
         self.setVisible(not other.isHidden())
         self._brushes.take_after(other._brushes)
@@ -161,7 +161,7 @@ class OwnData(QFrame):
         table = self._table
         # Coming or going in the middle of a brush stroke would move the plot from under the mouse.
         if table is None or not self._brushes.switch.isChecked() or table.view is None:
-            self.setVisible(table is not None)
+            self.setVisible(table is not None and not self._in_lesson)
         if table is not None:
             imported = self._import if self._import and self._import.table is table else None
             text = describe_table(table, imported.notes if imported else ())

@@ -13,6 +13,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 from bpsim.figures.focus import ERASER
+from bpsim.lab.experiment import Experiment
+from bpsim.lab.lessons import lessons
 from tests.ui.driving import LEFT, PLAIN, pixel
 
 SQUARES = "x,y\n" + "".join(f"{x},{x * x}\n" for x in range(1, 101))
@@ -143,6 +145,11 @@ def test_confirming_the_preview_keeps_the_training(user):
     user.click(user.transport.epoch_step)
     user.click(preview.apply)
     assert user.snapshot.position.epoch == 1
+
+
+def test_a_lessons_own_rows_bring_no_strip(user):
+    user.lesson(next(name for name in lessons() if Experiment.create(lesson=name).data.table))
+    assert table(user) is not None and not user.window.own_data.isVisible()
 
 
 def test_an_unreadable_file_leaves_the_work_alone(user, tmp_path):
