@@ -50,6 +50,8 @@ class Table:
     """Whether the columns' names came with the data."""
     view: tuple[tuple[float, float], ...] | None = None
     """The ranges of the result plot, for data that is being painted."""
+    handmade: bool = False
+    """It was typed or painted, so no file of the user's holds it."""
 
     @classmethod
     def from_dataset(cls, name: str, dataset: Dataset) -> Self:

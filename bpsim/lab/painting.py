@@ -73,7 +73,7 @@ def _with_table(experiment: Experiment, table: Table) -> Experiment:
 
 def _go_on_with(session: Session, table: Table) -> None:
     """No row is held out: a point that someone paints is meant to pull on the network."""
-    experiment = _with_table(session.experiment.with_settings(validation=0, test=0), table)
+    experiment = _with_table(session.experiment.with_settings(validation=0, test=0), replace(table, handmade=True))
     earlier, had_finished = session.earlier, session.run and session.run.stop_reason in ("goal", "epochs")
     session.pace.natural = _EPOCHS_A_SECOND * table.rows  # a pace that suited two points would crawl through a hundred
     start = experiment.starting_from(session.network, experiment.frozen, inherited=session.trained)
@@ -94,6 +94,7 @@ def blank_canvas(session: Session) -> None:
 
 def use_edited_table(session: Session, table: Table) -> None:
     """Keeps the network and its settings if they still suit the data, and otherwise works out new ones."""
+    table = replace(table, handmade=True)
     old, new = session.experiment.problem.dataset, table.dataset
     alike = bool(old.classes) == bool(new.classes) and 0.5 <= len(new) / len(old) <= 2
     for before, after in ((old.inputs, new.inputs), (old.targets, new.targets)):

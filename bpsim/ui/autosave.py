@@ -94,8 +94,25 @@ class Autosave:
         self.copy = Copy(_folder() / secrets.token_hex(8))
         self._kept: tuple[Work, Stage] | None = None
         self._due, self._warned = 0.0, False
+        self._shelved: dict[Work, Copy] = {}
+
+    def discard(self) -> None:
+        """Once no errand is under way."""
+        for copy in (self.copy, *self._shelved.values()):
+            copy.discard()
+
+    def _turn_to(self, work: Work) -> None:
+        """Work that is left unsaved keeps its copy, until undo goes back to it."""
+        if self._kept and self._kept[0] is not work and self._kept[0].must_outlast_leaving:
+            self._shelved[self._kept[0]] = self.copy
+            self.copy, self._kept = Copy(_folder() / secrets.token_hex(8)), None
+        if work in self._shelved:
+            self._errands.run(self.copy.discard, lambda _nothing: None)
+            self.copy, self._kept = self._shelved.pop(work), None
+            self._due = 0.0
 
     def follow(self, status: Status, work: Work) -> None:
+        self._turn_to(work)
         snapshot, now = status.snapshot, time.monotonic()
         worth_keeping = work.at_risk or (not work.path and (status.can_undo or any(snapshot.position)))
         if not worth_keeping and self._kept:

@@ -154,18 +154,18 @@ class Documents:
     # Closing
 
     def may_close(self) -> bool:
-        """Also asks about projects that were left unsaved for another dataset, since undo could still reach them."""
+        """Also asks about work that was left unsaved for another dataset, since undo could still reach it."""
         if self._closed:
             return True
         self.errands.wait()
         present = self._present()
-        left = [origin for origin, work in self._works.items() if work.path and origin is not present]
+        left = [origin for origin, work in self._works.items() if work.must_outlast_leaving and origin is not present]
         return all(self._may_discard(origin) for origin in (present, *left))
 
     def close(self) -> None:
         self._closed = True
         self.errands.close()
-        self.autosave.copy.discard()
+        self.autosave.discard()
         self._release_orphans()
 
     def _may_discard(self, origin: object) -> bool:

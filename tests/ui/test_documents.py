@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from bpsim.lab import painting
 from bpsim.lab.project import open_project
 from bpsim.ui import autosave
 from tests.ui.driving import User
@@ -176,3 +177,15 @@ def test_autosave_says_when_it_cannot_write(user, state):
     (state / "autosave").write_text("in the way")
     user.click(user.transport.epoch_step)
     user.wait_until(lambda: "Autosave is not working" in user.notice)
+
+
+def test_painted_data_that_was_left_is_still_autosaved_and_asked_about(user, tmp_path):
+    user.pick(user.window.commands.own_data_menu, "Paint on")
+    user.window.worker.send(painting.paint, (0.1, 0.2), 1, ((-1, 1), (-1, 1)))
+    user.settle()
+    folder = autosaved(user)
+    user.dataset("sine")
+    assert autosaved(user) != folder
+    assert open_project(folder / "work.bpsim").experiment.data.table.rows == 3
+    assert answering(user, user.window.documents.may_close, "Save", tmp_path / "points")
+    assert open_project(tmp_path / "points.bpsim").experiment.data.table.rows == 3

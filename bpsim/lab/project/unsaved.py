@@ -48,12 +48,19 @@ class Work:
     name: str = ""
     at_risk: bool = False
     """Discarding it calls for a question."""
+    _handmade: bool = False
     _start: Experiment | None = None
     _starts_edited: bool = False
+
+    @property
+    def must_outlast_leaving(self) -> bool:
+        """Even once the user has turned to other data, a crash or closing must not take it unasked."""
+        return self.at_risk and bool(self.path or self._handmade or self.recovered)
 
     def follow(self, snapshot: Snapshot) -> None:
         """Cheap enough for every frame."""
         experiment = snapshot.experiment
+        self._handmade = bool(experiment.data.table and experiment.data.table.handmade)
         if self.path:
             self.name, self.at_risk = self.path.stem, not (self.saved and self.saved.matches(snapshot))
         else:
