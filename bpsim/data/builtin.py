@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bpsim.data.dataset import Dataset
-from bpsim.i18n import N_, _
+from bpsim.i18n import N_
 from bpsim.paths import resource
 
 _DATA_STREAM = 1
@@ -114,7 +114,7 @@ def surface(samples: int, noise: float, data_seed: int) -> Dataset:
 
 def iris() -> Dataset:
     table = _table("iris.csv")
-    names = (_("sepal length"), _("sepal width"), _("petal length"), _("petal width"))
+    names = (N_("sepal length"), N_("sepal width"), N_("petal length"), N_("petal width"))
     return _one_hot(table[:, :-1], table[:, -1], ("setosa", "versicolor", "virginica"), input_names=names)
 
 

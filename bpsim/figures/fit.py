@@ -117,7 +117,7 @@ class Fit(Figure):
             paint_ring(painter, self.theme, at)
             if self.focus.probe and not self.focus.flow:
                 view = to_pixels.mapRect(self._overlay.boundingRect())
-                paint_tag(painter, self.theme, describe_probe(snapshot, self.focus.probe), at, view)
+                paint_tag(painter, self.theme, describe_probe(snapshot, self.focus), at, view)
 
     def _probe(self, point: QPointF) -> None:
         if self.snapshot and not self._strokes.dab(point):

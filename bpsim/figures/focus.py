@@ -89,5 +89,7 @@ class Focus(QObject):
 
     def inputs_on_show(self, snapshot: Snapshot) -> np.ndarray:
         """One row in the user's units: the probe, or else the sample that comes next."""
-        probe = None if self.flow else self.probe
-        return np.array([probe or snapshot.problem.dataset.inputs[snapshot.next_row]])
+        sample = snapshot.problem.dataset.inputs[snapshot.next_row]
+        # A figure that has been hidden is painted once more with the data that it last saw.
+        fits = self.probe is not None and len(self.probe) == len(sample)
+        return np.array([self.probe if fits and not self.flow else sample])

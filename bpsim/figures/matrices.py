@@ -123,9 +123,9 @@ class Matrices(WeightFigure):
         for layer, row, source in snapshot.frozen:
             painter.drawRect(self.blocks[layer].cell(row, source - (not bias)).adjusted(2, 2, -2, -2))
         painter.setPen(theme.pen(theme.text, 2))
-        if neuron := self.focus.neuron:
+        if (neuron := self.focus.neuron) and neuron.layer < len(self.blocks):
             painter.drawRect(self.blocks[neuron.layer].cell(neuron.number, 0, self.blocks[neuron.layer].columns))
-        if weight := self.focus.weight:
+        if (weight := self.focus.weight) and weight.layer < len(self.blocks):
             painter.drawRect(self.blocks[weight.layer].cell(weight.neuron, weight.source - (not bias)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.paint_tip(painter)

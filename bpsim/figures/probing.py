@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bpsim.data.dataset import class_numbers
-from bpsim.figures.focus import Neuron
+from bpsim.figures.focus import Focus, Neuron
 from bpsim.figures.notation import significant
 from bpsim.figures.responses import input_view
 from bpsim.i18n import _
@@ -25,8 +25,8 @@ def probe_at(problem: Problem, point: Sequence[float]) -> tuple[float, ...]:
     return tuple(round(float(x), 2 - int(np.floor(np.log10(span)))) for x, span in zip(inside, high - low, strict=True))
 
 
-def describe_probe(snapshot: Snapshot, probe: tuple[float, ...]) -> str:
-    dataset = snapshot.problem.dataset
+def describe_probe(snapshot: Snapshot, focus: Focus) -> str:
+    dataset, (probe,) = snapshot.problem.dataset, focus.inputs_on_show(snapshot)
     outputs = snapshot.problem.predict(snapshot.network, np.array([probe]))
     place = ", ".join(f"{value:.4g}".replace("-", "−") for value in probe)
     best = int(class_numbers(outputs)[0]) if outputs.shape[1] > 1 and dataset.classes else 0

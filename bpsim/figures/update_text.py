@@ -13,8 +13,8 @@ from bpsim.lab.editing import Weight, cell
 from bpsim.lab.step import Step
 
 _RULES = {
-    "adaptive": "Δw = α · Δw_{last} + (1 − α) · η · G",
-    "rprop": "Δw = step · sign(G)",
+    "adaptive": "Δw = α · Δw_{t−1} + (1 − α) · η · G",
+    "rprop": "Δw = Δ · sign(G)",
     "lm": "(J^{T}J + λI) Δw = J^{T}e",
     "adam": "Δw = η · m / (√s + ε)",
 }
@@ -70,7 +70,7 @@ def _working(step: Step, weight: Weight, own: str) -> str:
 def update_lines(step: Step, layer: int, neurons: list[Neuron]) -> Iterator[Line]:
     network, method, textbook = step.network, step.training.method, _is_textbook(step)
     w, own = symbol("w", layer, "j", "i"), f"{symbol('δ', layer, 'j')} · {signal(step, layer, 'i')}"
-    carried = "α · Δw_{last} + " if step.momentum else ""
+    carried = "α · Δw_{t−1} + " if step.momentum else ""
     if textbook:
         yield Line("rule", f"Δ{w} = {carried}η · {own};  {w} ← {w} + Δ{w}")
     else:

@@ -10,6 +10,7 @@ from bpsim.data.scaling import Scaling
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.network import Network
 from bpsim.engine.samples import Samples
+from bpsim.i18n import _
 
 _MARGIN = 0.1  # a sigmoid reaches the ends of its range only with infinite weights
 
@@ -20,7 +21,6 @@ class Problem:
         dataset = self.dataset = choice.load()
         self.labels = dataset.labels
         self.split = choice.split(dataset)
-        self.input_names = dataset.input_names + tuple(FEATURES[name].label for name in choice.features)
 
         inputs, targets = (
             with_features(dataset.inputs[self.split.train], choice.features),
@@ -43,6 +43,12 @@ class Problem:
         self.input_ranges = np.column_stack([trained_on.min(axis=0), trained_on.max(axis=0)])
         self.output_span = (0.0, 1.0) if dataset.classes else (float(targets[:, 0].min()), float(targets[:, 0].max()))
         """What the first output should range over, in the user's units."""
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        """With the derived inputs last. Those of built-in data are translated; the user's own never are."""
+        names = map(_, self.dataset.input_names) if self.choice.dataset else self.dataset.input_names
+        return (*names, *(FEATURES[name].label for name in self.choice.features))
 
     def encode(self, inputs: np.ndarray) -> np.ndarray:
         """What the network is given for inputs in the user's units."""

@@ -46,7 +46,7 @@ class SamplesModel(QAbstractTableModel):
         def output(index: int) -> Callable[[int], str]:
             return lambda row: "" if (outputs := self._outputs(row)) is None else fixed(outputs[0, index], 4)
 
-        inputs = [(name, given(values)) for name, values in zip(data.input_names, data.inputs.T, strict=True)]
+        inputs = [(name, given(values)) for name, values in zip(problem.input_names, data.inputs.T, strict=False)]
         results: list[tuple[str, Callable[[int], str]]] = []
         one_hot = problem.labels is not None and len(data.target_names) > 1
         if one_hot:
