@@ -2,7 +2,7 @@
 
 import functools
 import os
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QFrame, QStackedLayout, QWidget
@@ -60,12 +60,13 @@ class LessonBanner(QFrame):
         self._unarranged = self._unturned = False
 
     @property
-    def place(self) -> tuple[object, dict[object, Place]]:
-        return self._origin, dict(self._places)
+    def place(self) -> Any:
+        """What a new banner needs to go on from here."""
+        return self._origin, dict(self._places), self._unarranged
 
     @place.setter
-    def place(self, place: tuple[object, dict[object, Place]]) -> None:
-        self._origin, self._places = place
+    def place(self, place: Any) -> None:
+        self._origin, self._places, self._unarranged = place
         self._introduce()
         self._unturned = True
 
@@ -76,10 +77,15 @@ class LessonBanner(QFrame):
         return place.guide.lesson.steps[place.step] if place and not place.closed else None
 
     @property
+    def busy(self) -> bool:
+        """The step's scene is not yet on show."""
+        return self.step is not None and (self._unarranged or self._unturned)
+
+    @property
     def has_the_floor(self) -> bool:
-        """The lesson is under way or asks a question, so advice would give its answers away."""
-        step = self.step
-        return step is not None and (step.kind == "ask" or self._places[self._origin].step > 0)
+        """The lesson is under way, asks a question or is before a class, so advice would give its answers away."""
+        step, before_a_class = self.step, self._stage.appearance.projector
+        return step is not None and (before_a_class or step.kind == "ask" or self._places[self._origin].step > 0)
 
     def ask_for_file(self) -> None:
         dialog = QFileDialog(self._stage, _("Open a lesson file"), "", _("Lessons") + f" (*{SUFFIX})")
@@ -122,6 +128,7 @@ class LessonBanner(QFrame):
         self._point()
 
     def _take_up(self, status: Status) -> None:
+        self._give_back_the_panels()
         origin, name = status.origin, status.snapshot.experiment.lesson
         if name and origin not in self._places:
             self._places = dict(list(self._places.items())[1 - _MOST_PLACES :])
@@ -129,7 +136,12 @@ class LessonBanner(QFrame):
         self._origin, self._unarranged = origin, True
         self._introduce()
 
+    def _give_back_the_panels(self) -> None:
+        if self.step and self.step.enlarge == self._stage.panels.enlarged:
+            self._stage.panels.enlarge(None)
+
     def _close(self) -> None:
+        self._give_back_the_panels()
         place = self._places[self._origin]
         self._places[self._origin] = Place(Guide(place.guide.lesson, self._origin), closed=True)
         self._introduce()

@@ -69,12 +69,12 @@ _STEPS: Form = (
     N_("Begin each step with [[step]]. There can be 1 to {most} of them."), {"most": MOST_STEPS},
 )  # fmt: skip
 
-_LESSON_KEYS = {
+LESSON_KEYS = {
     "title": _words(LONGEST_NAME), "settings": _TABLE, "data": _TABLE, "weights": _MATRICES, "step": _STEPS,
     "plain": _FLAG, "group": _one_of(GROUPS), "order": _count(0),
 }  # fmt: skip
-_DATA_KEYS = {"file": _words(LONGEST_TEXT), "rows": _words(MOST_BYTES), "target": _words(LONGEST_TEXT)}
-_STEP_KEYS = {
+DATA_KEYS = {"file": _words(LONGEST_TEXT), "rows": _words(MOST_BYTES), "target": _words(LONGEST_TEXT)}
+STEP_KEYS = {
     **dict.fromkeys(KINDS, _words(LONGEST_TEXT)), **dict.fromkeys(("forget", "reset", "restart", "race"), _FLAG),
     "seek": _count(0), "set": _TABLE, "weights": _MATRICES, "present": _count(1, MOST_PRESENTED), "train": _TRAIN,
     "seconds": _SECONDS, "keep": _words(LONGEST_NAME), "tab": _one_of(TABS), "enlarge": _one_of(PANELS),
@@ -96,7 +96,7 @@ def blaming(path: Path, step: int | None = None) -> Iterator[None]:
 def read_lesson(path: Path) -> Lesson:
     with blaming(path):
         given: dict[str, Any] = {"title": path.stem[:LONGEST_NAME], "step": []} | _parse(path)
-        _check_keys(given, _LESSON_KEYS)
+        _check_keys(given, LESSON_KEYS)
         if "data" in given:
             given["data"] = _own_data(given["data"], path)
     steps = []
@@ -134,7 +134,7 @@ def _check_keys(given: dict[str, Any], forms: dict[str, Form]) -> None:
 
 
 def _own_data(given: dict[str, Any], path: Path) -> OwnData:
-    _check_keys(given, _DATA_KEYS)
+    _check_keys(given, DATA_KEYS)
     if ("file" in given) == ("rows" in given):
         raise InputError(_("[data] needs either file or rows."))
     source: Path | str = given.get("rows", "")
@@ -147,7 +147,7 @@ def _own_data(given: dict[str, Any], path: Path) -> OwnData:
 
 
 def _step(given: dict[str, Any]) -> Step:
-    _check_keys(given, _STEP_KEYS)
+    _check_keys(given, STEP_KEYS)
     kinds = [kind for kind in KINDS if kind in given]
     if len(kinds) != 1:
         raise InputError(_("A step needs exactly one of say, ask and trap."))
