@@ -4,8 +4,9 @@ import functools
 from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy, QSplitter
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter
 
+from bpsim.figures.diagram import Diagram
 from bpsim.figures.error_curve import ErrorCurve
 from bpsim.figures.focus import Focus
 from bpsim.figures.key import Entry, Key, Scale
@@ -17,6 +18,7 @@ from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.actions import Actions
 from bpsim.ui.brushes import Brushes
 from bpsim.ui.builder import Builder
+from bpsim.ui.exporting import Exporting, MakeFigure
 from bpsim.ui.frames import Frames
 from bpsim.ui.step_view import StepView
 from bpsim.ui.style import icon
@@ -73,16 +75,35 @@ class Panels(QSplitter):
         }
         for name, card in self.cards.items():
             enlarge = functools.partial(self.enlarge, name)
-            card.header.addWidget(
-                button(
-                    "", _("Fill the window with this panel, or go back."), "quiet", icon("expand", theme.faint), enlarge
-                )
-            )
+            help = _("Fill the window with this panel, or go back.")
+            card.corner.addWidget(button("", help, "corner", icon("expand", theme.faint), enlarge))
+        self.export_menus: dict[str, QMenu] = {}
         network, result, error, tabs = self.cards.values()
         self._rows = [_split(QSplitter(), {network: 50, result: 50}), _split(QSplitter(), {error: 38, tabs: 62})]
         _split(self, dict(zip(self._rows, (54, 46), strict=True)))
         self.enlarged: str | None = None
         self.tabs.bar.currentChanged.connect(lambda: self.enlarged and self._show_cards())
+
+    def offer_exports(self, exporting: Exporting) -> None:
+        """Gives each panel a menu to copy or save what it shows."""
+
+        def fill(menu: QMenu, name: str) -> None:
+            tab = self.tabs.current
+            shown: dict[str, tuple[MakeFigure, str, str | None]] = {
+                "network": (Diagram, _("Network"), "weights"),
+                "result": (Result, _("Result"), "samples"),
+                "error": (ErrorCurve, _("Error"), "errors"),
+                "tabs": (tab.make, _(tab.label), tab.table),
+            }
+            menu.clear()
+            exporting.fill_figure_menu(menu, *shown[name])
+
+        for name, card in self.cards.items():
+            opener = button("", _("Copy or save this picture."), "corner", icon("share", self.builder.theme.faint))
+            menu = self.export_menus[name] = QMenu(opener)
+            menu.aboutToShow.connect(functools.partial(fill, menu, name))
+            opener.setMenu(menu)
+            card.corner.insertWidget(0, opener)
 
     def enlarge(self, name: str | None) -> None:
         """Shows one panel alone, or all again."""

@@ -29,20 +29,24 @@ class Tab:
     label: str
     help: str
     needs_diagram: bool = False
+    table: str | None = None
+    """The exported table that holds its numbers."""
 
 
 TABS = {
     "layers": Tab(Layers, N_("Layers"), N_("Each layer's decision lines, and the samples as that layer sees them.")),
-    "weights": Tab(Matrices, N_("Weights"), N_("Each layer's matrix: a row per neuron, bias first.")),
+    "weights": Tab(Matrices, N_("Weights"), N_("Each layer's matrix: a row per neuron, bias first."), table="weights"),
     "step": Tab(StepView, N_("Step"), N_("Take one sample through backpropagation, a layer at a time."), True),
     "gradient": Tab(
         GradientCheck, N_("Gradient"), N_("One weight's gradient: its numerical check and each sample's pull."), True
     ),
     "history": Tab(WeightHistory, N_("History"), N_("The weights over time, and the size of each layer's gradient.")),
     "surface": Tab(ErrorSurface, N_("Surface"), N_("The error over two weights, with the path that they took."), True),
-    "samples": Tab(SamplesTable, N_("Samples"), N_("Inputs, targets and outputs in their original units.")),
+    "samples": Tab(
+        SamplesTable, N_("Samples"), N_("Inputs, targets and outputs in their original units."), table="samples"
+    ),
     "sample-error": Tab(SampleErrors, N_("Errors"), N_("Each training sample's squared error.")),
-    "compare": Tab(CompareTable, N_("Compare"), N_("The kept runs, with the settings that differ.")),
+    "compare": Tab(CompareTable, N_("Compare"), N_("The kept runs, with the settings that differ."), table="runs"),
 }
 
 _URGENCY = 0.3

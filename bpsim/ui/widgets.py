@@ -159,6 +159,7 @@ class Card(QFrame):
     def __init__(self, header: list[Part], body: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.header = row(*header, spacing=px(7), margins=(4, 0, 0, 0))
+        self.corner = row(spacing=0)
+        self.header = row(*header, self.corner, spacing=px(7), margins=(4, 0, 0, 0))
         layout = column(self.header, body, parent=self, spacing=3, margins=(8, 7, 8, 6))
         layout.setStretch(1, 1)

@@ -20,6 +20,7 @@ from bpsim.ui.advice import Advice
 from bpsim.ui.appearance import Appearance, stored
 from bpsim.ui.dialogs import Dialogs
 from bpsim.ui.documents import Documents
+from bpsim.ui.exporting import Exporting
 from bpsim.ui.faults import FaultReporter
 from bpsim.ui.frames import FRAME_MILLISECONDS
 from bpsim.ui.lectern import Lectern
@@ -78,6 +79,9 @@ class Window(QMainWindow):
         self.own_data = OwnData(self, theme, worker, self.commands, self.panels.brushes, self.dialogs)
         self.touching.not_a_matrix = self.own_data.paste
         self.touching.nothing_selected = self._step_back
+        self.exporting = Exporting(self, self.commands.export_menu, worker, self.focus, self.announce)
+        if not projector:
+            self.panels.offer_exports(self.exporting)
         self.commands.close_file_menu()
         self.commands.add(self.commands.lessons_menu, _("Open a lesson file…"), self.banner.ask_for_file)
         self.commands.add(self.commands.help_menu, _("Add bpsim to the applications menu"), self._add_shortcut)
@@ -106,6 +110,7 @@ class Window(QMainWindow):
         if self._looks() == self._built_for or not self._timer.isActive():
             return
         focus, panels, own_data, banner, advice = self.focus, self.panels, self.own_data, self.banner, self.advice
+        self.exporting.finish()
         self._stop_views()
         for old in filter(None, (self.menuBar(), self.centralWidget())):
             old.setEnabled(False)  # until they are deleted, their shortcuts would clash with the new ones
@@ -237,6 +242,7 @@ class Window(QMainWindow):
         if not self.documents.may_close():
             event.ignore()
             return
+        self.exporting.finish()
         self._timer.stop()
         self.placement.remember()
         self.dialogs.finish()

@@ -5,7 +5,7 @@ import shlex
 import numpy as np
 import pytest
 
-from bpsim.cli.options import Parser, add_experiment_options, experiment_from
+from bpsim.cli.options import Parser, add_experiment_options, session_from
 from bpsim.data.builtin import DATASETS
 from bpsim.data.dataset import Dataset
 from bpsim.data.table import Table
@@ -115,7 +115,7 @@ def test_the_options_give_the_fixed_experiment():
     snapshot = at(Experiment.create(lesson="three-to-two-printed"))
     options = advice_text(snapshot, try_fixes=True)[-1].partition(": ")[2]
     add_experiment_options(parser := Parser("bpsim train", ""))
-    given = experiment_from(parser.parse_args(["--lesson", "three-to-two-printed", *shlex.split(options)]))
+    given = session_from(parser.parse_args(["--lesson", "three-to-two-printed", *shlex.split(options)])).experiment
     assert merit(at(given)) > 0.95
     assert len(advice_text(snapshot, try_fixes=False)) == 1
 

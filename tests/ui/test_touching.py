@@ -91,7 +91,7 @@ def test_probing_by_click_and_by_typing(user):
     assert "2 inputs" in user.notice
     user.answer("0.5, -1")
     answer = Oracle(network).signals(flat(network.weights), np.array([[0.5, -1]]))[-1].item()
-    assert float(describe_probe(user.snapshot, user.focus.probe).split("=")[1]) == pytest.approx(answer, abs=1e-4)
+    assert float(describe_probe(user.snapshot, user.focus).split("=")[1]) == pytest.approx(answer, abs=1e-4)
     user.press("Esc")
     assert user.focus.probe is None
 

@@ -66,7 +66,9 @@ class Work:
         else:
             self.name = _(find_lesson(experiment.lesson).title) if experiment.lesson else experiment.data.title
             findings = snapshot.findings
-            found = bool(findings.sweeps) or not all(isinstance(each, Staged) for each in findings.kept)
+            found = bool(findings.sweeps) or not all(
+                isinstance(each, Staged) or (each.raced and experiment.lesson) for each in findings.kept
+            )
             own = (experiment.data.table is not None and not experiment.lesson) or found or self.recovered
             self.at_risk = self._has_edited_weights(snapshot) or own
 
