@@ -1,0 +1,167 @@
+"""Any figure as a picture for paper: drawn offscreen in the light theme, as a bitmap or as vectors.
+
+Widgets belong to the window's thread, so all that touches one runs there. It is written in `Steps`, which pause
+wherever that thread should have a turn at something else.
+"""
+
+import contextlib
+import time
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import replace
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMargins, QPoint, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QAbstractButton, QGraphicsItem, QGraphicsView, QScrollArea, QWidget
+
+from bpsim.export.svg import Svg
+from bpsim.figures.figure import Figure
+from bpsim.figures.focus import Focus
+from bpsim.figures.theme import LIGHT, Theme
+from bpsim.lab.snapshot import Snapshot
+
+Result = TypeVar("Result")
+Steps = Generator[None, None, Result]
+
+DOTS_PER_INCH = 300
+PAGE_WIDTH = 160.0
+"""Millimetres between the margins of an A4 page."""
+PAUSE_SECONDS = 0.002
+
+_SCALE = 3  # dots for each pixel of a figure, which makes its type about 9 points
+_PIXELS_PER_MM = DOTS_PER_INCH / _SCALE / 25.4
+_MARGINS = QMargins(3, 3, 3, 3)
+_PRINT = replace(LIGHT, line_scale=_SCALE, image_scale=_SCALE)
+
+
+class Drawing(NamedTuple):
+    """A picture that is yet to be drawn."""
+
+    make: Callable[[Theme, Focus], QWidget]
+    snapshot: Snapshot
+    width: float = PAGE_WIDTH
+    height: float = 100.0
+    """In millimetres. A figure that needs more room gets it, and one that flows like text takes only what it needs."""
+
+
+def choices_of(focus: Focus) -> Focus:
+    """A copy with what the user has chosen, but not what the mouse happens to be over."""
+    copy = Focus()
+    copy.set(pinned=focus.pinned, weight=focus.weight, probe=focus.probe)
+    copy.set(flow=focus.flow and focus.flow._replace(progress=1.0))
+    return copy
+
+
+def draw(drawing: Drawing, capture: Callable[[QWidget], Result], focus: Focus | None = None) -> Steps[Result]:
+    """`capture` is `as_image` or `as_svg`."""
+    focus = focus or Focus()
+    focus.forget_missing(drawing.snapshot)
+    with _offscreen() as paper:
+        figure = drawing.make(_PRINT, focus)
+        figure.setParent(paper)
+        _lay_out(paper, figure, QSize(*(round(side * _PIXELS_PER_MM) for side in (drawing.width, drawing.height))))
+        paper.show()
+        yield from _settle(figure, drawing.snapshot)
+        _lay_out(paper, figure, _room_for(figure).grownBy(_MARGINS))
+        yield from _settle(figure, drawing.snapshot)
+        _drop_caches(figure)
+        return capture(paper)
+
+
+def completed(steps: Steps[Result]) -> Result:
+    """For where there is no window to keep alive."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+        time.sleep(PAUSE_SECONDS)
+
+
+def as_image(paper: QWidget) -> QImage:
+    """It knows its size on paper."""
+    image = QImage(paper.size() * _SCALE, QImage.Format.Format_RGB32)
+    image.fill(QColor(_PRINT.card))
+    with QPainter(image) as painter:
+        painter.scale(_SCALE, _SCALE)
+        paper.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+    # Set any sooner, the density would enlarge the axes, which pyqtgraph replays from a recording.
+    image.setDotsPerMeterX(round(DOTS_PER_INCH / 0.0254))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def as_svg(paper: QWidget) -> bytes:
+    """Qt misplaces the clipping of a widget inside another, so each is drawn alone."""
+    svg = Svg(paper.width(), paper.height(), *millimetres(paper.size() * _SCALE), _PRINT.card)
+    for widget in filter(QWidget.isVisible, paper.findChildren(QWidget)):
+        buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
+        generator.setOutputDevice(buffer)
+        generator.setResolution(widget.logicalDpiX())
+        generator.setSize(widget.size())
+        with QPainter(generator) as painter:
+            QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+        corner = widget.mapTo(paper, QPoint())
+        svg.add(bytes(buffer.data().data()), corner.x(), corner.y(), _PRINT.line_scale)
+    return svg.encoded()
+
+
+def png(image: QImage) -> bytes:
+    """For any thread."""
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def millimetres(dots: QSize) -> tuple[float, float]:
+    return dots.width() / DOTS_PER_INCH * 25.4, dots.height() / DOTS_PER_INCH * 25.4
+
+
+@contextlib.contextmanager
+def _offscreen() -> Iterator[QWidget]:
+    paper = QWidget()
+    paper.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    paper.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+    try:
+        yield paper
+    finally:
+        paper.hide()
+        paper.deleteLater()
+        QCoreApplication.sendPostedEvents(paper, QEvent.Type.DeferredDelete)
+
+
+def _lay_out(paper: QWidget, figure: QWidget, size: QSize) -> None:
+    paper.resize(size)
+    figure.setGeometry(paper.rect().marginsRemoved(_MARGINS))
+
+
+def _settle(figure: QWidget, snapshot: Snapshot) -> Steps[None]:
+    while True:
+        if isinstance(figure, Figure):
+            figure.present(snapshot)
+        for button in figure.findChildren(QAbstractButton):
+            button.hide()
+        for _level in range(3):  # each layout that changes asks the one around it
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        yield
+        if not getattr(figure, "unfinished", False):
+            return
+
+
+def _room_for(figure: QWidget) -> QSize:
+    """Paper does not scroll."""
+    hidden = sum(area.verticalScrollBar().maximum() for area in figure.findChildren(QScrollArea))
+    flows = figure.layout() is None and figure.minimumHeight() > 0
+    height = figure.minimumHeight() if flows else figure.height() + hidden
+    return QSize(figure.width(), height).expandedTo(figure.minimumSizeHint())
+
+
+def _drop_caches(figure: QWidget) -> None:
+    """They are bitmaps at the resolution of the screen."""
+    for view in figure.findChildren(QGraphicsView):
+        view.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        for item in view.scene().items():
+            item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+            if hasattr(item, "setExportMode"):
+                item.setExportMode(True, {"antialias": True, "resolutionScale": 1.0})

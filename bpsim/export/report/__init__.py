@@ -1,0 +1,83 @@
+"""The lab report: one description, written as DOCX or PDF.
+
+`describe` and `save_report` run on any thread. Between them, `draw_figures` runs on the window's.
+"""
+
+import importlib
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+
+from bpsim.engine.trainer import Position
+from bpsim.errors import InputError
+from bpsim.export.pictures import Steps, as_image, draw, millimetres, png
+from bpsim.export.report import results, setup
+from bpsim.export.report.blocks import Block, Illustration, Picture, Room, Title, plain
+from bpsim.export.report.outline import Outline
+from bpsim.export.report.worked_step import worked_step
+from bpsim.export.text_files import save_bytes
+from bpsim.i18n import _
+from bpsim.lab.history import Moment
+from bpsim.lab.run import Run
+from bpsim.lab.snapshot import Snapshot
+
+Images = dict[Illustration, list[QImage]]
+
+_WRITERS = {".docx": "word", ".pdf": "pdf"}
+_TALLEST_PICTURE = 215.0
+
+
+def writer_for(path: str) -> str:
+    """The module that writes this kind of file."""
+    if (suffix := Path(path).suffix.lower()) not in _WRITERS:
+        raise InputError(_("Cannot save {path}: a report's name ends in .docx or .pdf.").format(path=path))
+    return f"{__name__}.{_WRITERS[suffix]}"
+
+
+def describe(moment: Moment) -> list[Block]:
+    record = moment.record or Run(moment.experiment).record()
+    first = Run.rebuilt(record, Position(0))
+    for change in record.changes[len(first.changes) :]:
+        if not any(change.position):  # `rebuilt` leaves these out of another engine's run
+            first.change(change.training, change.edits, change.frozen)
+    start, end = Snapshot.of(first), Snapshot.of(Run.resumed(record))
+    stages = {_("Before training"): start} | ({_("After training"): end} if any(end.position) else {})
+
+    report = Outline()
+    subject = _("Backpropagation: {data}").format(data=plain(end.experiment.data.title, 80))
+    report.blocks.append(Title(_("Lab report"), subject, (_("Name"), _("Student number"), _("Date"))))
+    setup.data(report, end)
+    setup.network(report, end)
+    setup.settings(report, start, end)
+    results.training(report, end)
+    results.answers(report, stages)
+    results.weights(report, stages)
+    results.decision_lines(report, stages)
+    worked_step(report, first.record())
+    results.comparison(report, end, moment.findings)
+    results.sweeps(report, end, moment.findings)
+    report.section(_("Discussion"))
+    return [*report.blocks, Room(50)]
+
+
+def draw_figures(blocks: list[Block]) -> Steps[Images]:
+    images: Images = {block: [] for block in blocks if isinstance(block, Illustration)}
+    for block, drawn in images.items():
+        for drawing in block.drawings:
+            drawn.append((yield from draw(drawing, as_image)))
+            yield
+    return images
+
+
+def save_report(path: str, blocks: list[Block], images: Images) -> None:
+    pictures = {
+        block: [_placed(image, drawing.width) for image, drawing in zip(drawn, block.drawings, strict=True)]
+        for block, drawn in images.items()
+    }
+    save_bytes(path, importlib.import_module(writer_for(path)).write(blocks, pictures))
+
+
+def _placed(image: QImage, room: float) -> Picture:
+    width, height = millimetres(image.size())
+    shrink = min(1, room / width, _TALLEST_PICTURE / height)
+    return Picture(png(image), width * shrink, height * shrink)

@@ -1,0 +1,166 @@
+"""The sections that say what came out: the error, the answers, the weights, comparisons and sweeps."""
+
+import functools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bpsim.export.pictures import PAGE_WIDTH, Drawing
+from bpsim.export.report.blocks import plain
+from bpsim.export.report.outline import Outline
+from bpsim.export.report.setup import FIRST_ROWS, numerals
+from bpsim.figures.agreement import Agreement
+from bpsim.figures.decision_lines import MOST_LINES
+from bpsim.figures.error_curve import ErrorCurve
+from bpsim.figures.fit import Fit
+from bpsim.figures.focus import Focus
+from bpsim.figures.layers import Layers
+from bpsim.figures.matrices import Matrices
+from bpsim.figures.notation import fixed, signal_names, significant
+from bpsim.figures.result import Result, figure_for
+from bpsim.figures.sweep_figure import SweepFigure
+from bpsim.figures.theme import Theme
+from bpsim.i18n import _
+from bpsim.lab.comparison import compare
+from bpsim.lab.editing import first_layer_in_user_units, with_bias_column
+from bpsim.lab.findings import Findings
+from bpsim.lab.outcomes import count_epochs
+from bpsim.lab.scores import PART_LABELS, Sorting
+from bpsim.lab.snapshot import Snapshot
+from bpsim.lab.sweep import Sweep
+from bpsim.lab.sweep_table import explanation
+
+Stages = dict[str, Snapshot]
+"""The network before training and, if it has had any, after it, each under its label."""
+
+_WHOLE, _CORNER = (16, 17), (5, 7)  # rows and columns of a matrix
+_MOST_TERMS = 5
+
+
+def training(report: Outline, end: Snapshot) -> None:
+    report.section(_("Training"))
+    if not any(end.position):
+        report.say(_("The network has not been trained yet."))
+        return
+    measure, paused = end.experiment.training.error_label, _("Paused after {epochs}.")
+    report.say(
+        end.stop_message or paused.format(epochs=count_epochs(end.position.epoch)),
+        _("The final training error ({measure}) is {error}.").format(
+            measure=measure, error=significant(end.errors[0], 4)
+        ),
+    )
+    report.figure(_("The error against the epoch, on a logarithmic scale."), Drawing(ErrorCurve, end, height=68))
+
+
+def answers(report: Outline, stages: Stages) -> None:
+    snapshots = list(stages.values())
+    end, dataset, kind = snapshots[-1], snapshots[-1].problem.dataset, figure_for(snapshots[-1].problem)
+    report.section(_("Result"))
+    header = ["", _("Part"), *([_("Accuracy")] if dataset.classes else ["R²", "RMSE"])]
+    rows = [
+        [stage, _(PART_LABELS[part])]
+        + ([f"{score.accuracy:.1%}"] if isinstance(score, Sorting) else [fixed(score.r2, 4), significant(score.rmse)])
+        for stage, snapshot in stages.items()
+        for part, score in snapshot.scores.items()
+    ]
+    report.table(_("Scores, in the data's own units."), header, rows)
+    if kind in (Agreement, Fit) or len(stages) == 1:
+        height = 122 if kind is Agreement and end.network.sizes[-1] > 3 else 66 if kind in (Agreement, Fit) else 85
+        for stage, snapshot in stages.items():
+            report.figure(_("{stage}: the result.").format(stage=stage), Drawing(Result, snapshot, height=height))
+    else:
+        pair = (Drawing(Result, snapshot, PAGE_WIDTH / 2 - 1, 92) for snapshot in snapshots)
+        report.figure(_("The result before training (left) and after it (right)."), *pair)
+    if len(dataset.target_names) <= 2:
+        columns = [(_("Row"), [str(row + 1) for row in range(min(FIRST_ROWS, len(dataset)))])]
+        for index, name in enumerate(plain(name, 24) for name in dataset.target_names):
+            columns.append((_("Target {name}").format(name=name), numerals(dataset.targets[:FIRST_ROWS, index])))
+            columns += [(stage, numerals(each.outputs[:FIRST_ROWS, index])) for stage, each in stages.items()]
+        cells = zip(*(cells for _title, cells in columns), strict=True)
+        report.table(_("Targets and outputs for the first complete rows."), [title for title, _c in columns], cells)
+
+
+def weights(report: Outline, stages: Stages) -> None:
+    end, cut = list(stages.values())[-1], False
+    report.section(_("Weights"))
+    report.say(_("Each layer's matrix has a row for each neuron and a column for each of its inputs."))
+    for layer, matrix in enumerate(end.network.weights):
+        height, width = matrix.shape
+        whole = height <= _WHOLE[0] and width <= _WHOLE[1]
+        shown, cut = matrix.shape if whole else _CORNER, cut or not whole
+        sources = [_("bias")] * end.network.bias + list(signal_names(end, layer))
+        rows = [
+            ["" if number else stage, name, *(fixed(weight, 4) for weight in row[: shown[1]])]
+            for stage, snapshot in stages.items()
+            for number, (name, row) in enumerate(
+                zip(signal_names(end, layer + 1)[: shown[0]], snapshot.network.weights[layer], strict=False)
+            )
+        ]
+        caption = (
+            _("The weights of layer {number}.")
+            if whole
+            else _("The top left corner of the {height:,} × {width:,} weights of layer {number}.")
+        )
+        caption = caption.format(number=layer + 1, height=height, width=width)
+        report.table(caption, ["", _("Neuron"), *sources[: shown[1]]], rows, keys=2)
+    if cut:
+        report.say(_("Every weight can be exported from the project as a CSV table."))
+        report.figure(_("All the weights: blue is positive and orange negative."), Drawing(Matrices, end))
+
+
+def _equations(snapshot: Snapshot, layer: int) -> Iterator[list[str]]:
+    """To four digits, since a weight in the data's own units can be tiny."""
+    network, names = snapshot.network, [plain(name, 20) for name in signal_names(snapshot, layer)]
+    rows = with_bias_column(network, layer) if layer else first_layer_in_user_units(network, snapshot.problem)
+    for number, (bias, *row) in enumerate(rows[:MOST_LINES].tolist(), 1):
+        terms = (f" {'−' if w < 0 else '+'} {significant(abs(w), 4)}·{x}" for w, x in zip(row, names, strict=True))
+        yield [str(layer + 1), str(number), f"{significant(bias, 4)}{''.join(terms)} = 0"]
+
+
+def decision_lines(report: Outline, stages: Stages) -> None:
+    stage, end = list(stages.items())[-1]
+    sizes = end.network.sizes
+    layers = [layer for layer, fan_in in enumerate(sizes[:-1]) if fan_in <= _MOST_TERMS]
+    report.section(_("Decision lines"))
+    report.say(
+        _("A neuron's decision line is where its weighted sum v is zero. With more than two inputs it is a plane."),
+        _("The first layer's equations are in the data's own units.") if 0 in layers else "",
+        _("Layers with more than {count} inputs are left out: each row of their matrices is such an equation.").format(
+            count=_MOST_TERMS
+        )
+        if len(layers) < len(sizes) - 1
+        else "",
+        _("Each layer's first {count} neurons are shown.").format(count=MOST_LINES)
+        if any(sizes[layer + 1] > MOST_LINES for layer in layers)
+        else "",
+    )
+    if layers:
+        rows = [row for layer in layers for row in _equations(end, layer)]
+        caption = _("{stage}: the decision lines.").format(stage=stage)
+        report.table(caption, [_("Layer"), _("Neuron"), _("Equation")], rows)
+    if sizes[0] == 2 and len(sizes) <= 4:
+        caption = _("Each layer's decision lines, and the samples as that layer sees them.")
+        report.figure(caption, Drawing(Layers, end, height=72))
+
+
+def comparison(report: Outline, end: Snapshot, findings: Findings) -> None:
+    if findings.kept:
+        report.section(_("Comparison"))
+        report.table(_("The kept runs, with the settings that differ."), *compare(findings.kept))
+        drawing = Drawing(ErrorCurve, replace(end, findings=findings), height=80)
+        report.figure(_("The errors of the kept runs that measure theirs as this run does."), drawing)
+
+
+def _sweep_figure(sweep: Sweep, theme: Theme, _focus: Focus) -> SweepFigure:
+    figure = SweepFigure(theme)
+    figure.show_sweep(sweep)
+    return figure
+
+
+def sweeps(report: Outline, end: Snapshot, findings: Findings) -> None:
+    if findings.sweeps:
+        report.section(_("Sweeps"))
+    for sweep in findings.sweeps:
+        report.subsection(sweep.title)
+        report.say(explanation(sweep))
+        report.table(_("The runs of the sweep, summed up."), *sweep.table(), keys=max(1, len(sweep.varied)))
+        report.figure(sweep.title, Drawing(functools.partial(_sweep_figure, sweep), end, height=75))

@@ -1,0 +1,158 @@
+"""Writes a report as DOCX, with Word's own styles, so that a student can go on writing in it."""
+
+import io
+import itertools
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any
+
+import docx
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.table import WD_TABLE_ALIGNMENT
+from docx.enum.text import WD_ALIGN_PARAGRAPH as Align
+from docx.enum.text import WD_TAB_ALIGNMENT, WD_TAB_LEADER
+from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
+from docx.shared import Mm, Pt, RGBColor
+
+from bpsim.export.pictures import PAGE_WIDTH
+from bpsim.export.report import blocks as kinds
+from bpsim.export.report.blocks import HEADING_POINTS, SMALL_POINTS, TEXT_POINTS, Block, Pictures
+from bpsim.figures.notation import superscript
+from bpsim.figures.typesetting import PIECE, RUN
+
+_SERIF, _SANS = ("Times New Roman", "SimSun"), ("Arial", "SimHei")
+# Name: fonts, size, bold, space before, space after, alignment.
+_STYLES = {
+    "Normal": (_SERIF, TEXT_POINTS, False, 3, 6, Align.LEFT),
+    "Title": (_SANS, HEADING_POINTS[0], True, 0, 4, Align.CENTER),
+    "Subtitle": (_SERIF, HEADING_POINTS[1], False, 0, 22, Align.CENTER),
+    "Heading 1": (_SANS, HEADING_POINTS[1], True, 16, 4, Align.LEFT),
+    "Heading 2": (_SANS, HEADING_POINTS[2], True, 10, 4, Align.LEFT),
+    "Caption": (_SERIF, SMALL_POINTS, False, 4, 10, Align.CENTER),
+    "Table Caption": (_SERIF, SMALL_POINTS, False, 8, 4, Align.CENTER),
+    "Table Text": (_SERIF, SMALL_POINTS, False, 1.5, 1.5, Align.LEFT),
+    "Table End": (_SERIF, 4, False, 0, 2, Align.LEFT),
+    "Figure": (_SERIF, TEXT_POINTS, False, 6, 0, Align.CENTER),
+    "Equation": (_SERIF, TEXT_POINTS, False, 1, 2, Align.LEFT),
+    "Rule": (_SERIF, TEXT_POINTS, False, 6, 3, Align.LEFT),
+    "Footer": (_SERIF, SMALL_POINTS, False, 0, 0, Align.CENTER),
+}
+
+
+def write(blocks: list[Block], pictures: Pictures) -> bytes:
+    document = _blank()
+    for block in blocks:
+        match block:
+            case kinds.Title():
+                _title(document, block)
+            case kinds.Heading():
+                document.add_heading(block.text, block.level)
+            case kinds.Paragraph():
+                document.add_paragraph(block.text).paragraph_format.keep_with_next = block.leads_in or None
+            case kinds.Equation():
+                _equation(document.add_paragraph(style="Rule" if block.is_rule else "Equation"), block.markup)
+            case kinds.Grid():
+                _grid(document, block)
+            case kinds.Illustration():
+                run = document.add_paragraph(style="Figure").add_run()
+                for picture in pictures[block]:
+                    shape = run.add_picture(io.BytesIO(picture.png), Mm(picture.width), Mm(picture.height))
+                    shape._inline.docPr.set("descr", block.caption)
+                document.add_paragraph(block.caption, "Caption")
+            case kinds.Room():
+                document.add_paragraph()
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def _element(tag: str, *children: Any, **attributes: object) -> Any:
+    element = OxmlElement(f"w:{tag}", {qn(f"w:{name}"): str(value) for name, value in attributes.items()})
+    element.extend(children)
+    return element
+
+
+def _blank() -> Any:
+    document: Any = docx.Document()
+    page, styles, about = document.sections[0], document.styles, document.core_properties
+    page.page_width, page.page_height = map(Mm, kinds.PAGE)
+    page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(kinds.MARGIN)
+    about.author, about.comments, about.created, about.modified = "", "", datetime.now(UTC), datetime.now(UTC)
+    for name, ((latin, chinese), points, bold, before, after, alignment) in _STYLES.items():
+        style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+        # The template's theme fonts would outrank these, and its colours and borders are not wanted.
+        for unwanted in style.element.xpath("w:rPr | w:pPr/w:pBdr | w:pPr/w:contextualSpacing"):
+            unwanted.getparent().remove(unwanted)
+        style.font.name, style.font.size, style.font.bold = latin, Pt(points), bold
+        style.font.color.rgb = RGBColor(0, 0, 0)
+        style.element.rPr.rFonts.set(qn("w:eastAsia"), chinese)
+        style.element.rPr.append(_element("lang", eastAsia="zh-CN"))
+        if name == "Rule":
+            style.element.get_or_add_pPr().append(_element("shd", val="clear", fill=kinds.RULE_SHADE[1:]))
+        form = style.paragraph_format
+        form.space_before, form.space_after, form.alignment = Pt(before), Pt(after), alignment
+        form.line_spacing, form.widow_control = 1.15 if points == TEXT_POINTS and name != "Figure" else 1, True
+        form.keep_with_next = bold or name in ("Table Caption", "Figure", "Rule")
+        if name in ("Equation", "Rule"):
+            form.left_indent, form.first_line_indent = Mm(8), Mm(-6)
+    number = _element("fldSimple", instr="PAGE")
+    number.append(page.footer.paragraphs[0].add_run("1")._r)
+    page.footer.paragraphs[0]._p.append(number)
+    return document
+
+
+def _title(document: Any, title: kinds.Title) -> None:
+    document.core_properties.title = title.subject
+    document.add_paragraph(title.text, "Title")
+    document.add_paragraph(title.subject, "Subtitle")
+    line = document.add_paragraph("\u2003".join(f"{blank} \t" for blank in title.blanks))
+    for number in range(1, len(title.blanks) + 1):
+        place = Mm(PAGE_WIDTH * number / len(title.blanks) - 1)
+        line.paragraph_format.tab_stops.add_tab_stop(place, WD_TAB_ALIGNMENT.LEFT, WD_TAB_LEADER.LINES)
+
+
+def _spans(markup: str, marks: str = "") -> Iterator[tuple[str, str]]:
+    """Text with its marks: those of the markup, and / for a variable."""
+    for mark, inner, text in PIECE.findall(markup):
+        if mark == "^" and "^" in marks:  # Word has one level of superscript
+            yield superscript(int(inner.replace("−", "-"))), marks
+        elif mark:
+            yield from _spans(inner, marks + mark)
+        for run in RUN.findall(text):
+            yield run, marks + "/" * (len(run) == 1 and ((run.isascii() and run.isalpha()) or "α" <= run <= "ω"))
+
+
+def _equation(paragraph: Any, markup: str) -> None:
+    for marks, spans in itertools.groupby(_spans(markup.replace("  ", " \u2003")), lambda span: span[1]):
+        font = paragraph.add_run("".join(text for text, _marks in spans)).font
+        for mark, name in {"/": "italic", "*": "bold", "^": "superscript", "_": "subscript"}.items():
+            if mark in marks:
+                setattr(font, name, True)
+
+
+def _grid(document: Any, grid: kinds.Grid) -> None:
+    """A rule above, one under the header and one below, as in a journal."""
+    document.add_paragraph(grid.caption, "Table Caption")
+    table, style = document.add_table(0, len(grid.widths)), document.styles["Table Text"].style_id
+    table.alignment, table.autofit = WD_TABLE_ALIGNMENT.CENTER, False
+    layout = table._tbl.tblPr.find(qn("w:tblLayout"))
+    layout.addprevious(_element("tblBorders", *(_element(side, val="single", sz=8) for side in ("top", "bottom"))))
+    layout.addnext(_element("tblCellMar", *(_element(side, w=80, type="dxa") for side in ("left", "right"))))
+    for column, width in zip(table.columns, grid.widths, strict=True):
+        column.width = Mm(width)
+    for number, texts in enumerate(grid.rows):
+        row = table.add_row()
+        row._tr.get_or_add_trPr().extend(map(_element, ["cantSplit"] if number else ["cantSplit", "tblHeader"]))
+        for index, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+            paragraph = cell.paragraphs[0]
+            paragraph._p.style = style  # by name, every cell would search all the styles
+            paragraph.add_run(text).bold = None if number else True
+            paragraph.alignment = Align.RIGHT if grid.numeric[index] else None
+            if indent := grid.indent(index):
+                paragraph.paragraph_format.left_indent = Mm(indent)
+            if grid.holds_next(number):
+                paragraph.paragraph_format.keep_with_next = True
+            if not number:
+                cell._tc.get_or_add_tcPr().append(_element("tcBorders", _element("bottom", val="single", sz=4)))
+    document.add_paragraph(style="Table End")

@@ -1,0 +1,50 @@
+"""The section that takes the run's first sample through backpropagation."""
+
+import numpy as np
+
+from bpsim.export.report.blocks import Equation
+from bpsim.export.report.outline import Outline
+from bpsim.figures.step_text import backward_lines, error_lines, forward_lines, neurons_shown, stages
+from bpsim.figures.update_text import update_lines
+from bpsim.i18n import N_, _
+from bpsim.lab.record import Record
+from bpsim.lab.step import work_out_step
+
+_KINDS = {
+    "forward": (N_("Forward pass"), forward_lines),
+    "error": (N_("Error"), error_lines),
+    "backward": (N_("Backward pass"), backward_lines),
+    "update": (N_("Weight update"), update_lines),
+}
+_FEW_WEIGHTS = 21  # up to here, every neuron is worked out
+
+
+def worked_step(report: Outline, start: Record) -> None:
+    step, data = work_out_step(start), start.experiment.data
+    network, depth = step.network, len(step.sums)
+    most = None if network.weight_count <= _FEW_WEIGHTS else 1
+    report.section(_("One step of backpropagation"))
+    report.say(
+        _("The first sample, complete row {row:,} of the data, is presented to the starting weights.").format(
+            row=step.row + 1
+        ),
+        _("A superscript gives the layer. Subscripts give the neuron and then its input, where 0 is the bias."),
+        _("These are the scaled values that the network sees.")
+        if (data.scale_inputs, data.scale_targets) != ("none", "none")
+        else "",
+        _("The first neuron of each layer is worked out. The others follow the same rules.") if most else "",
+    )
+    last_kind, remarks = "", set()
+    for kind, layer in stages(depth):
+        title, make_lines = _KINDS[kind]
+        if kind != last_kind:
+            report.subsection(_(title))
+        last_kind = kind
+        with np.errstate(all="ignore"):  # a diverging step's numbers are shown as they are
+            lines = list(make_lines(step, layer, neurons_shown(step, layer, None)[:most]))
+        for line in lines:
+            if line.kind != "remark":
+                report.blocks.append(Equation(line.text, line.kind == "rule"))
+            elif line.neuron or line.text not in remarks:
+                remarks.add(line.text)
+                report.say(line.text)
