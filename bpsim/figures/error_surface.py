@@ -55,7 +55,7 @@ class ErrorSurface(Figure):
         super().__init__(theme, focus)
         self.plot, self.key = Plot(theme, grid=False), Key(theme, self.focus, lines=2)
         stack(self, self.key, self.plot)
-        self._pens = theme.pen(theme.faint), theme.pen(theme.accent, 2)
+        self._pens = theme.thin_pen(theme.faint), theme.pen(theme.accent, 2)
         self._ground = self.plot.add(Overlay(self._paint_ground), -10)
         self.contours, self.path = (self.plot.add_curve(style, z) for z, style in enumerate(self._pens))
         self._marks = self.plot.add(Overlay(self._paint_marks), 10)

@@ -34,7 +34,7 @@ class Fit(Figure):
         self._pens = {
             "fit": theme.pen(theme.positive, 2.8),
             "untrained": theme.pen(theme.faint, 1.5, Qt.PenStyle.DashLine),
-            "share": theme.pen(pale, 1),
+            "share": theme.thin_pen(pale),
             "chosen": theme.pen(theme.negative, 2.6),
         }
         self.fit, self.untrained, self.chosen = (

@@ -89,7 +89,7 @@ class WeightHistory(Figure):
             singled_out = weight == chosen or (not chosen and neuron == weight[:2])
             colour = QColor(theme.negative if path[-1] < 0 else theme.positive)
             colour.setAlphaF(1 if singled_out else 0.25 if chosen or neuron else 0.8)
-            traces.append((epochs, path, theme.pen(colour, 2.2 if singled_out else 1)))
+            traces.append((epochs, path, theme.pen(colour, 2.2) if singled_out else theme.thin_pen(colour)))
         self._show_curves(self.plot, self.curves, traces)
         entries = [
             Entry(theme.pen(theme.positive, 1.6), _("ends above 0")),

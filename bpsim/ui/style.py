@@ -85,6 +85,7 @@ def style_sheet(theme: Theme) -> str:
     }
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
     sizes |= {
+        "tab_gap": 7 if theme.font_size < 18 else theme.px(7),
         "mark": theme.px(15),
         "round": theme.px(21) // 2,
         "pill": (theme.font_size + 4) // 2,
