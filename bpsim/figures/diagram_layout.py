@@ -36,7 +36,7 @@ class DiagramLayout:
         tallest = min(max(sizes), slots)
         self.pitch = min(area.height() / tallest, 11 * em)
         across = (area.width() - sum(margins)) / len(sizes)
-        self.numbered = tallest <= _MOST_NUMBERED_NEURONS and self.pitch >= 3.3 * em
+        self.numbered = tallest <= _MOST_NUMBERED_NEURONS and self.pitch >= 3.2 * em
         """Whether there is room for a number under each neuron."""
         height = self.pitch - 1.85 * em if self.numbered else min(self.pitch - 5, 0.8 * self.pitch)
         self.side = int(min(height, 5.4 * em, max(0.34 * across, 2 * em)))

@@ -91,7 +91,7 @@ def frame(theme: Theme, side: int, ratio: float, chosen: bool) -> QImage:
     image = blank_image(side + 4, ratio)
     box, radius = QRectF(2, 2, side, side), 0.16 * side
     with QPainter(image) as painter:
-        painter.fillRect(box, QColor(theme.card))
+        painter.fillRect(box.adjusted(-0.7, -0.7, 0.7, 0.7), QColor(theme.card))  # fractional scaling spills over
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
         painter.setPen(Qt.PenStyle.NoPen)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCursor, QKeySequence
 from PySide6.QtWidgets import QApplication, QFrame, QLabel, QMenu, QWidget
 
-from bpsim.engine.arrays import as_samples
+from bpsim.engine.arrays import as_numbers
 from bpsim.errors import InputError
 from bpsim.figures.focus import Focus
 from bpsim.figures.notation import weight_name
@@ -23,6 +23,8 @@ from bpsim.ui.fields import Entry
 from bpsim.ui.status_line import StatusLine
 from bpsim.ui.widgets import row
 from bpsim.ui.worker import Worker
+
+_LARGEST_PROBE = 1e30  # so that its square, as a derived input, is still within the engine's limit
 
 
 class Prompt(QFrame):
@@ -118,7 +120,7 @@ class Touching:
                         count=count, found=numbers.size
                     )
                 )
-            self._focus.set(probe=tuple(as_samples(numbers, count, _("Inputs"))[0].tolist()))
+            self._focus.set(probe=tuple(as_numbers(numbers, _("Inputs"), _LARGEST_PROBE)[0].tolist()))
 
         present = ", ".join(f"{value:.6g}" for value in self._focus.inputs_on_show(self._snapshot)[0])
         return self._ask(_("Inputs"), present, accept, None)

@@ -14,7 +14,6 @@ from bpsim.i18n import _
 from bpsim.lab.background import Background
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.lessons import SUFFIX as LESSON_SUFFIX
-from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.actions import Actions
 from bpsim.ui.advice import Advice
 from bpsim.ui.appearance import Appearance, stored
@@ -171,8 +170,6 @@ class Window(QMainWindow):
             self.focus.forget_missing(snapshot)
             self.focus.set(moving=status.playing)
             self.transport.count(status)
-            if before and before.origin is not status.origin and not status.can_redo:
-                self._note_put_away(before.snapshot)
         self.status_line.follow(status)
         self.documents.follow(status)
         self.advice.follow(status, hushed=self.banner.has_the_floor)
@@ -187,10 +184,6 @@ class Window(QMainWindow):
             self._introduce(snapshot.experiment)
         self.banner.follow(status)
         self.panels.draw(snapshot)
-
-    def _note_put_away(self, left: Snapshot) -> None:
-        if left.findings and not left.experiment.lesson:
-            self.announce(_("The kept runs and sweeps stay with the work that you left. Undo goes back to it."), False)
 
     def _introduce(self, experiment: Experiment) -> None:
         if (subject := (experiment.lesson, experiment.data.dataset or experiment.data.title)) == self._subject:
