@@ -44,7 +44,7 @@ class Heading:
 class Paragraph:
     text: str
     leads_in: bool = False
-    """It stays on the page of the table that follows."""
+    """It stays on the page of the table or figure that follows."""
 
 
 @dataclass(frozen=True)

@@ -57,6 +57,7 @@ class Outline:
 
     def figure(self, caption: str, *drawings: Drawing) -> None:
         caption = _("Figure {number}. {caption}").format(number=self._next("figure"), caption=plain(caption))
+        self._tie_to_lead_in()
         self.blocks.append(Illustration(caption, drawings))
 
     def table(self, caption: str, header: Sequence[str], rows: Iterable[Sequence[str]], keys: int = 1) -> None:
@@ -71,12 +72,15 @@ class Outline:
                 parts.append(list(range(keys)))
             parts[-1].append(index)
         details = {"number": self._next("table"), "caption": plain(caption)}
-        if self.blocks and isinstance(last := self.blocks[-1], Paragraph):
-            self.blocks[-1] = Paragraph(last.text, leads_in=True)
+        self._tie_to_lead_in()
         for part in parts:
             title = _("Table {number}. {caption}") if part is parts[0] else _("Table {number}, continued.")
             shown, widths = [[row[index] for index in part] for row in cells], _fitted([needs[i] for i in part])
             self.blocks.append(Grid(title.format(**details), shown, widths, [numeric[index] for index in part]))
+
+    def _tie_to_lead_in(self) -> None:
+        if self.blocks and isinstance(last := self.blocks[-1], Paragraph):
+            self.blocks[-1] = Paragraph(last.text, leads_in=True)
 
     def _next(self, kind: str) -> int:
         self._counts[kind] += 1

@@ -72,7 +72,7 @@ def network(report: Outline, end: Snapshot) -> None:
     report.table(_("The layers."), [_("Layer"), _("Inputs"), _("Neurons"), _("Activation"), "φ(v)"], rows)
     caption = _("The network after training.") if any(end.position) else _("The network before training.")
     key = _("Blue weights are positive and orange ones negative. A wider line is a larger weight.")
-    report.figure(f"{caption} {key}", Drawing(Diagram, end, height=min(100, 12 + 19 * max(2, *net.sizes))))
+    report.figure(f"{caption} {key}", Drawing(Diagram, end, height=min(72, 12 + 19 * max(2, *net.sizes))))
 
 
 def settings(report: Outline, start: Snapshot, end: Snapshot) -> None:

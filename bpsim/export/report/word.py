@@ -59,6 +59,7 @@ def write(blocks: list[Block], pictures: Pictures) -> bytes:
                 for picture in pictures[block]:
                     shape = run.add_picture(io.BytesIO(picture.png), Mm(picture.width), Mm(picture.height))
                     shape._inline.docPr.set("descr", block.caption)
+                    shape._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice adds margins
                 document.add_paragraph(block.caption, "Caption")
             case kinds.Room():
                 document.add_paragraph()

@@ -1,0 +1,65 @@
+"""Pictures for paper, as bitmaps and as vectors."""
+
+from xml.etree.ElementTree import fromstring
+
+import numpy as np
+import pytest
+from PySide6.QtGui import QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from bpsim.export.pictures import Drawing, as_image, as_svg, choices_of, completed, draw, png
+from bpsim.figures.diagram import Diagram
+from bpsim.figures.error_curve import ErrorCurve
+from bpsim.figures.focus import Focus, Neuron
+from bpsim.figures.result import Result
+from bpsim.ui.tabs import TABS
+from tests.export.reports import awkward, trained
+
+FIGURES = {"network": Diagram, "result": Result, "error": ErrorCurve} | {name: tab.make for name, tab in TABS.items()}
+
+
+@pytest.fixture(scope="module")
+def snapshot(qapp):
+    return trained(lesson="xor").snapshot()
+
+
+def blurred(image):
+    small = image.smoothScaled(63, 40).convertToFormat(QImage.Format.Format_Grayscale8)
+    return np.array(small.constBits(), float).reshape(40, -1)[:, :63]
+
+
+def test_a_png_knows_its_size_on_paper(snapshot):
+    image = QImage.fromData(png(completed(draw(Drawing(ErrorCurve, snapshot), as_image))))
+    assert image.dotsPerMeterX() * 0.0254 == pytest.approx(300, abs=0.1)
+    assert image.width() / image.dotsPerMeterX() == pytest.approx(0.16, abs=0.001)
+
+
+@pytest.mark.parametrize("name", FIGURES)
+def test_the_svg_shows_what_the_bitmap_shows(snapshot, name):
+    image, svg = completed(draw(Drawing(FIGURES[name], snapshot), lambda paper: (as_image(paper), as_svg(paper))))
+    again = image.copy()
+    again.fill(0)
+    with QPainter(again) as painter:
+        QSvgRenderer(svg).render(painter)
+    assert b"non-scaling-stroke" not in svg and blurred(image).std() > 1
+    assert np.abs(blurred(image) - blurred(again)).mean() < 3
+
+
+@pytest.mark.parametrize("name", ["error", "history", "weights", "sample-error"])
+def test_plots_hold_no_bitmap(snapshot, name):
+    svg = completed(draw(Drawing(FIGURES[name], snapshot), as_svg))
+    assert b"<image" not in svg and b"<text" in svg
+
+
+def test_names_stay_text_in_an_svg(qapp):
+    svg = fromstring(completed(draw(Drawing(Diagram, awkward().snapshot()), as_svg)))
+    assert {"=1+1", "<b>x</b>"} <= set(svg.itertext())
+
+
+def test_a_pinned_neuron_shows_but_a_hovered_one_does_not(snapshot):
+    def picture(**state):
+        focus = Focus()
+        focus.set(**state)
+        return completed(draw(Drawing(Diagram, snapshot), as_image, choices_of(focus)))
+
+    assert picture() == picture(hovered=Neuron(0, 0)) != picture(pinned=Neuron(0, 0))

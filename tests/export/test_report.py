@@ -1,0 +1,147 @@
+"""Reports are written, and read back with python-docx and poppler."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import docx
+import numpy as np
+import pytest
+from docx.oxml.ns import qn
+
+from bpsim.cli import main
+from bpsim.engine.trainer import Position
+from bpsim.export.report import describe
+from bpsim.export.report.blocks import Equation, Grid, Heading, Paragraph
+from bpsim.export.report.outline import Outline
+from bpsim.export.report.pdf import Strip, paginate
+from bpsim.lab.project import save_project
+from tests.export.reports import awkward, trained, with_findings, write_both
+from tests.lab.sessions import started, textbook_case
+
+needs_poppler = pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs poppler")
+CLEANED = ["=1+1", "<b>x</b>", 'say "a" then b', "温度 w_{1}"]
+
+
+def pages_of(path):
+    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, check=True).stdout.decode()
+    return [[" ".join(line.split()) for line in page.splitlines() if line.strip()] for page in text.split("\f")[:-1]]
+
+
+def grid(blocks, words):
+    return next(block.rows for block in blocks if isinstance(block, Grid) and words in block.caption)
+
+
+def numbers(cells):
+    return np.array([[float(cell.replace("−", "-")) for cell in row] for row in cells])
+
+
+@pytest.fixture(scope="module")
+def xor(qapp, tmp_path_factory):
+    session, stem = with_findings(), tmp_path_factory.mktemp("report") / "xor"
+    return session, write_both(session, stem), stem
+
+
+def test_the_word_file_has_every_section_in_order(xor):
+    document = docx.Document(f"{xor[2]}.docx")
+    titles = ["Data", "Network", "Settings", "Training", "Result", "Weights", "Decision lines"]
+    titles += ["One step of backpropagation", "Comparison", "Sweeps", "Discussion"]
+    found = [each.text for each in document.paragraphs if each.style.name == "Heading 1"]
+    assert found == [f"{number}\u2002{title}" for number, title in enumerate(titles, 1)]
+    page = document.sections[0]
+    assert (round(page.page_width.mm), round(page.page_height.mm)) == (210, 297)
+    assert len(document.inline_shapes) == 7 and all(each.width.mm <= 160.01 for each in document.inline_shapes)
+    assert all(table.rows[0]._tr.xpath("w:trPr/w:tblHeader") for table in document.tables)
+    assert document.styles["Normal"].element.rPr.rFonts.get(qn("w:eastAsia")) == "SimSun"
+    rule = next(each for each in document.paragraphs if each.style.name == "Rule")
+    assert [(run.text, bool(run.font.superscript), bool(run.font.subscript)) for run in rule.runs[:3]] == [
+        ("v", False, False),
+        ("(1)", True, False),
+        ("j", False, True),
+    ]
+
+
+@needs_poppler
+def test_pdf_pages_are_numbered_and_end_with_no_heading(xor):
+    pages = pages_of(f"{xor[2]}.pdf")
+    assert [page[-1] for page in pages] == [str(number + 1) for number in range(len(pages))]
+    headings = {" ".join(block.text.split()) for block in xor[1] if isinstance(block, Heading)}
+    assert headings <= {line for page in pages for line in page}
+    assert not headings & {page[-2] for page in pages[:-1]}
+
+
+def test_the_numbers_are_those_of_the_run(xor):
+    session, blocks, _stem = xor
+    matrices = numbers(row[2:] for row in grid(blocks, "weights of layer 1")[1:])
+    assert np.allclose(matrices, [*session.experiment.weights[0], *session.network.weights[0]], atol=5e-5)
+    settings = [cell for row in grid(blocks, "settings at the start") for cell in row]
+    assert settings[settings.index("Learning rate η") + 1] == "0.8" and settings[settings.index("Seed") + 1] == "22"
+    assert "η increase" not in settings
+    assert grid(blocks, "Changes during")[1:] == [["100", "0", "η 0.96"]]
+    assert grid(blocks, "kept runs")[1][:2] == ["第一次 <run>", "1,612"]
+
+
+def test_the_worked_step_gives_the_outputs_of_a_forward_pass_by_hand():
+    experiment, case = textbook_case()
+    signal = np.array(case["inputs"][0], float)
+    for matrix in case["weights"]:
+        signal = 1 / (1 + np.exp(-np.array(matrix) @ [1, *signal]))
+    lines = [block.markup for block in describe(started(experiment).moment()) if isinstance(block, Equation)]
+    shown = [float(re.search(r"\*\{(.*)\}", line)[1]) for line in lines if re.match(r"y_\{\d", line)]
+    assert shown == pytest.approx(signal, abs=1e-4)
+
+
+def test_decision_lines_are_in_the_units_of_the_data():
+    session = trained(Position(20), lesson="three-to-two")
+    equation = grid(describe(session.moment()), "decision lines")[1][2].replace("−", "-").replace(" ", "")
+    bias, *weights = map(float, re.findall(r"[-+]?[\d.]+(?:e-?\d+)?", equation.removesuffix("=0"), re.ASCII))
+    problem, row = session.experiment.problem, session.network.weights[0][0]
+    inputs = problem.dataset.inputs
+    assert np.allclose(bias + inputs @ weights, row[0] + problem.encode(inputs) @ row[1:], atol=5e-3)
+
+
+def test_names_stay_text(qapp, tmp_path):
+    write_both(awkward(), tmp_path / "own")
+    assert [cell.text for cell in docx.Document(tmp_path / "own.docx").tables[0].rows[0].cells][1:] == CLEANED
+    if shutil.which("pdftotext"):
+        assert " ".join(["Row", *CLEANED[:3]]) in " ".join(pages_of(tmp_path / "own.pdf")[0])
+
+
+def test_an_untrained_large_network_is_summed_up():
+    blocks = describe(started(dataset="digits", hidden=[300]).moment())
+    assert Paragraph("The network has not been trained yet.") in blocks
+    assert len(grid(blocks, "300 × 65")) == 6 and len(blocks) < 150
+
+
+def test_a_wide_table_goes_on_in_parts_that_fit():
+    report, header = Outline(), ["key", *(f"column{number}" for number in range(30))]
+    report.table("Wide.", header, [["a", *["−1234.5678"] * 30]])
+    assert len(report.blocks) > 1 and all(sum(part.widths) <= 160.001 for part in report.blocks)
+    assert ["key", *(name for part in report.blocks for name in part.rows[0][1:])] == header
+    assert {part.rows[0][0] for part in report.blocks} == {"key"}
+
+
+def test_a_table_that_breaks_repeats_its_header():
+    header = Strip(10, keep_with_next=True)
+    pages = paginate([Strip(85), header, *(Strip(10, header=header) for _row in range(12))], 100)
+    assert [len(page) for page in pages] == [1, 10, 4]
+    assert pages[1][0][1] is pages[2][0][1] is header
+
+
+def test_the_command_needs_no_display(tmp_path):
+    save_project(tmp_path / "run.bpsim", trained(lesson="sine").moment())
+    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in unset}
+    command = [sys.executable, "-m", "bpsim", "report", tmp_path / "run.bpsim", "-o", tmp_path / "run.pdf"]
+    ended = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert (ended.returncode, ended.stderr) == (0, "")
+    assert b"/FontFile" in (tmp_path / "run.pdf").read_bytes()
+
+
+@pytest.mark.parametrize(("name", "cause"), [("run.txt", ".docx or .pdf"), ("run.bpsim", "the project itself")])
+def test_a_wrong_name_is_refused(qapp, tmp_path, capsys, name, cause):
+    save_project(tmp_path / "run.bpsim", started().moment())
+    assert main(["report", str(tmp_path / "run.bpsim"), "-o", str(tmp_path / name)]) == 2
+    assert cause in capsys.readouterr().err and os.listdir(tmp_path) == ["run.bpsim"]
