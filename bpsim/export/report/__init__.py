@@ -45,7 +45,7 @@ def describe(moment: Moment) -> list[Block]:
 
     report = Outline()
     subject = _("Backpropagation: {data}").format(data=plain(end.experiment.data.title, 80))
-    report.blocks.append(Title(_("Lab report"), subject, (_("Name"), _("Student number"), _("Date"))))
+    report.blocks.append(Title(_("Lab report"), subject, (_("Full name"), _("Student number"), _("Date"))))
     setup.data(report, end)
     setup.network(report, end)
     setup.settings(report, start, end)
