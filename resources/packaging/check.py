@@ -77,7 +77,9 @@ def window(box: Sandbox) -> None:
 
         wait_for("training", has_trained)
         screen.press("mine.* bpsim", *(f"ctrl+{tab}" for tab in range(1, 10)))
-        # REPORT
+        screen.choose_file("ctrl+r", "^Export", box.work / "mine.docx")
+        wait_for("the report", (box.work / "mine.docx").exists)
+        expect("height" in _report_text(box.work / "mine.docx"), "the report is not about the spreadsheet")
         screen.press("mine.* bpsim", "ctrl+s")
 
 
@@ -127,7 +129,7 @@ def main() -> None:
             try:
                 step(box)
                 verdict = "ok"
-            except AssertionError as failure:
+            except (AssertionError, OSError) as failure:
                 verdict, failures = f"FAILED: {failure}", failures + 1
             print(f"{step.__name__.replace('_', ' ')}: {verdict}", flush=True)
     sys.exit(1 if failures else 0)
