@@ -121,6 +121,7 @@ class ErrorSurface(Figure):
     def _entries(self, snapshot: Snapshot) -> list[Entry]:
         theme, label = self.theme, snapshot.experiment.training.error_label
         scale = _("Working it out…")
+        hint = _("The other weights stay as they are now. Click any two weights to make them the axes.")
         if self.picture:
             errors = self.picture.surface.errors
             scale = _("{error} from {low} (clear) to {high}").format(
@@ -131,9 +132,7 @@ class ErrorSurface(Figure):
             Entry(self._pens[1], _("path")),
             Entry(Symbol("o", theme.accent), _("now")),
             Entry(self._pens[0], scale),
-            Entry(
-                None, _("The other weights stay as they are now. Click any two weights to make them the axes."), True
-            ),
+            *([Entry(None, hint, True)] if snapshot.network.weight_count > 2 else []),
         ]
 
     def _paint_ground(self, painter: QPainter, to_pixels: QTransform) -> None:

@@ -1,6 +1,8 @@
 """Numbers, names and equations as the handout writes them."""
 
+import functools
 import math
+import re
 from collections.abc import Sequence
 
 from bpsim.data.dataset import numbered
@@ -36,12 +38,21 @@ def equation(row: Sequence[float], names: Sequence[str], most: int = 4) -> str:
     return fixed(row[0]) + "".join(terms[:most]) + (" + …" if len(terms) > most else "") + " = 0"
 
 
+@functools.lru_cache(maxsize=8)
+def _on_one_line(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(" ".join(re.sub(r"[\x00-\x1f]", " ", name).split()) for name in names)
+
+
 def signal_names(snapshot: Snapshot, column: int) -> tuple[str, ...]:
     """The names in a column of the diagram, where column 0 holds the inputs."""
     sizes = snapshot.network.sizes
     if column == 0:
-        return snapshot.problem.input_names
-    return snapshot.problem.dataset.target_names if column == len(sizes) - 1 else numbered("o", sizes[column])
+        return _on_one_line(snapshot.problem.input_names)
+    return (
+        _on_one_line(snapshot.problem.dataset.target_names)
+        if column == len(sizes) - 1
+        else numbered("o", sizes[column])
+    )
 
 
 def weight_name(layer: int, neuron: int, source: int) -> str:

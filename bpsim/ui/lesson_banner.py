@@ -187,7 +187,9 @@ class LessonBanner(QFrame):
         if panels.enlarged != (step.enlarge or None):
             panels.enlarge(step.enlarge or None)
         neuron = Neuron(step.neuron[0] - 1, step.neuron[1] - 1) if step.neuron else None
-        self._stage.focus.set(pinned=neuron, weight=chosen_weight(step), probe=None)
+        rows = self._stage.worker.status.snapshot.problem.dataset.inputs[max(0, step.sample - 1) : step.sample]
+        probe = tuple(rows[0].tolist()) if len(rows) else None
+        self._stage.focus.set(pinned=neuron, weight=chosen_weight(step), probe=probe)
 
     def _turn_step_view(self, step: Step, status: Status) -> None:
         """The view must first have worked out its numbers for this scene."""

@@ -82,6 +82,7 @@ class Panels(QSplitter):
         self._rows = [_split(QSplitter(), {network: 50, result: 50}), _split(QSplitter(), {error: 38, tabs: 62})]
         _split(self, dict(zip(self._rows, (54, 46), strict=True)))
         self.enlarged: str | None = None
+        self._has_choice = True  # of weights, for which a tab would need the diagram
         self.tabs.bar.currentChanged.connect(lambda: self.enlarged and self._show_cards())
 
     def offer_exports(self, exporting: Exporting) -> None:
@@ -126,7 +127,7 @@ class Panels(QSplitter):
 
     def _show_cards(self) -> None:
         shown = set(self.cards) if self.enlarged is None else {self.enlarged}
-        if self.enlarged == "tabs" and self.tabs.current.needs_diagram:
+        if self.enlarged == "tabs" and self.tabs.current.needs_diagram and self._has_choice:
             shown.add("network")
         for name, card in self.cards.items():
             card.setVisible(name in shown)
@@ -140,5 +141,8 @@ class Panels(QSplitter):
             self.score.setText(score_line(snapshot))
         self._scale.setVisible(self.cards["network"].width() > 36 * self.builder.theme.font_size)
         count = snapshot.network.weight_count
+        if self._has_choice != (count > 2):
+            self._has_choice = count > 2
+            self._show_cards()
         weights = ngettext("{count:,} weight", "{count:,} weights", count).format(count=count)
         self.shape.setText(f"{'-'.join(map(str, snapshot.network.sizes))} · {weights}")

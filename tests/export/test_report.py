@@ -145,3 +145,9 @@ def test_a_wrong_name_is_refused(qapp, tmp_path, capsys, name, cause):
     save_project(tmp_path / "run.bpsim", started().moment())
     assert main(["report", str(tmp_path / "run.bpsim"), "-o", str(tmp_path / name)]) == 2
     assert cause in capsys.readouterr().err and os.listdir(tmp_path) == ["run.bpsim"]
+
+
+def test_the_worked_step_passes_over_a_sample_of_zeros():
+    lines = [block.markup for block in describe(started(dataset="xor").moment()) if isinstance(block, Equation)]
+    change = next(line for line in lines if line.startswith("Δw^{(1)}_{11}"))
+    assert "*{0}" not in change

@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from bpsim.engine.trainer import Position
 from bpsim.export.report.blocks import Equation
 from bpsim.export.report.outline import Outline
 from bpsim.figures.step_text import backward_lines, error_lines, forward_lines, neurons_shown, stages
 from bpsim.figures.update_text import update_lines
 from bpsim.i18n import N_, _
 from bpsim.lab.record import Record
-from bpsim.lab.step import work_out_step
+from bpsim.lab.run import Run
+from bpsim.lab.step import Step, work_out_step
 
 _KINDS = {
     "forward": (N_("Forward pass"), forward_lines),
@@ -19,15 +21,27 @@ _KINDS = {
 _FEW_WEIGHTS = 21  # up to here, every neuron is worked out
 
 
+def _telling_step(start: Record) -> Step:
+    """The first, unless its inputs are all zero, which would leave the first layer with nothing to show."""
+    step = work_out_step(start)
+    if step.inputs.any() or start.start.problem.samples.train_rows == 1:
+        return step
+    run = Run.resumed(start)
+    run.run_to(Position(0, 1))
+    return work_out_step(run.record())
+
+
 def worked_step(report: Outline, start: Record) -> None:
-    step, data = work_out_step(start), start.experiment.data
+    step, data = _telling_step(start), start.experiment.data
+    if step.position.sample:
+        opening = _("The first sample's inputs are all zero, so this is the run's second step, on row {row:,}.")
+    else:
+        opening = _("The first sample, complete row {row:,} of the data, is presented to the starting weights.")
     network, depth = step.network, len(step.sums)
     most = None if network.weight_count <= _FEW_WEIGHTS else 1
     report.section(_("One step of backpropagation"))
     report.say(
-        _("The first sample, complete row {row:,} of the data, is presented to the starting weights.").format(
-            row=step.row + 1
-        ),
+        opening.format(row=step.row + 1),
         _("A superscript gives the layer. Subscripts give the neuron and then its input, where 0 is the bias."),
         _("These are the scaled values that the network sees.")
         if (data.scale_inputs, data.scale_targets) != ("none", "none")

@@ -82,6 +82,10 @@ def _check_targets(step: Step, experiment: Experiment) -> None:
     if step.point and step.point not in (*PARTS, *SETTINGS):
         message = _("There is no {name!r} to point at. Give the name of a setting, or one of: {known}.")
         raise InputError(message.format(name=step.point, known=", ".join(PARTS)))
+    if step.sample > (rows := len(experiment.problem.dataset)):
+        raise InputError(
+            _("There is no sample {number}: the data has {rows:,} rows.").format(number=step.sample, rows=rows)
+        )
     sizes, weight = experiment.sizes, chosen_weight(step)
     layer, number = step.neuron or (1, 1)
     present = {

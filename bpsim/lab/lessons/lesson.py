@@ -39,6 +39,7 @@ class Step:
     point: str = ""
     neuron: tuple[int, ...] = ()
     weight: tuple[int, ...] = ()
+    sample: int = 0
     stage: str = ""
     layer: int = 0
 

@@ -79,7 +79,7 @@ STEP_KEYS = {
     "seek": _count(0), "set": _TABLE, "weights": _MATRICES, "present": _count(1, MOST_PRESENTED), "train": _TRAIN,
     "seconds": _SECONDS, "keep": _words(LONGEST_NAME), "tab": _one_of(TABS), "enlarge": _one_of(PANELS),
     "point": _words(LONGEST_NAME), "neuron": _place(1, 2), "weight": _place(1, 2, 0), "stage": _one_of(STAGES),
-    "layer": _count(1, 100),
+    "layer": _count(1, 100), "sample": _count(1),
 }  # fmt: skip
 
 
