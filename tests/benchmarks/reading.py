@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 import numpy as np
-from timing import print_row
 
 from bpsim.data.reading import build_table, guess_columns, read_file
+from tests.benchmarks.timing import print_row
 
 
 def seconds(path):
