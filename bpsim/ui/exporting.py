@@ -86,6 +86,7 @@ class Exporting:
         if self.dialog:
             self.dialog.reject()
         self.errands.close()
+        self.errands.deleteLater()
 
     def _add(self, menu: QMenu, text: str, job: Job, keys: list[str] | None = None) -> None:
         def begin(snapshot: Snapshot) -> None:

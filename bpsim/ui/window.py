@@ -119,6 +119,7 @@ class Window(QMainWindow):
         self.own_data.take_after(own_data)
         self.advice.take_after(advice)
         self.banner.place = banner.place
+        focus.deleteLater()  # its connections would keep the old controls alive
         self.placement.fill_screen(self.appearance.projector)
         self.status = None
         self.refresh()

@@ -1,6 +1,5 @@
 """A user who does things at random. For a longer walk: `python -m tests.ui.wandering STEPS SEED [SEED ...]`."""
 
-import gc
 import os
 import random
 import sys
@@ -17,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 from bpsim.data.builtin import DATASETS
 from bpsim.figures.plot import Plot
 from bpsim.lab.lessons import lessons
+from bpsim.ui.application import share_the_interpreter
 from bpsim.ui.tabs import TABS
 from tests.ui.driving import User, mouse
 
@@ -164,6 +164,7 @@ def main(steps, *seeds):
     for seed in seeds:
         user = User()
         user.window.faults.catch_everything()
+        share_the_interpreter(user.window)
         wanderer = Wanderer(user, seed)
         try:
             user.settle()
@@ -176,5 +177,4 @@ def main(steps, *seeds):
 
 
 if __name__ == "__main__":
-    gc.disable()
     main(*map(int, sys.argv[1:]))
