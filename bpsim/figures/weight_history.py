@@ -24,6 +24,7 @@ from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.trajectory import Trajectory
 
 _MOST_WEIGHTS = 36
+_POINTS_WHILE_MOVING = 64
 
 
 def _some_weights(snapshot: Snapshot, layers: range, neuron: int | None = None) -> list[Weight]:
@@ -82,6 +83,9 @@ class WeightHistory(Figure):
         weights = list(dict.fromkeys(weights + ([chosen] if chosen else [])))
         epochs, values = self.trajectory.paths(snapshot, weights, whole=True)
         self._paths = weights, epochs, values
+        if self.focus.moving:  # fewer points while it moves; the last one stays
+            some = np.append(np.arange(0, len(epochs) - 1, -(-len(epochs) // _POINTS_WHILE_MOVING)), len(epochs) - 1)
+            epochs, values = epochs[some], values[some]
         across = (0, round_up(max(epochs[-1] * 1.02, 10), (1, 1.5, 2, 3, 5, 7, 10)))
         self.plot.show_range(across, steady(self.plot.y_range, values))
         traces = []

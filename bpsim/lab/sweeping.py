@@ -70,9 +70,9 @@ class Sweeping:
     """A sweep under way, from entering the `with` block to leaving it. Any one thread may look at its progress."""
 
     def __init__(
-        self, planned: Sweep, threads: int | None = None, give_way: Callable[[], object] = lambda: None
+        self, planned: Sweep, threads: int | None = None, give_way: Callable[[], object] = lambda: None, spare: int = 0
     ) -> None:
-        """Each thread calls `give_way` before each run and each slice."""
+        """Each thread calls `give_way` before each run and each slice. By default, all cores but `spare` work."""
         self._sweep, self._give_way = planned, give_way
         places = [place for place, cell in enumerate(planned.cells) if cell.experiment]
         # Seed by seed, all cells fill in together. But only a few sets of data stay prepared at a time.
@@ -80,7 +80,9 @@ class Sweeping:
         self._jobs = iter(sorted(jobs) if planned.varied.keys() & declared(DataChoice).keys() else jobs)
         self._finished: list[dict[int, Trial]] = [{} for _cell in planned.cells]
         if threads is None:
-            threads = min(usable_cores(), max(1, _WORKING_BYTES // max(map(_bytes_for_one_run, planned.experiments))))
+            threads = max(
+                1, min(usable_cores() - spare, _WORKING_BYTES // max(map(_bytes_for_one_run, planned.experiments)))
+            )
         self._threads = min(THREADS.check(threads), len(jobs))
         self._lock, self._cancelled = threading.Lock(), threading.Event()
 

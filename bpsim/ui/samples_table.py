@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
 from bpsim.data.dataset import class_numbers
 from bpsim.figures.figure import Figure
@@ -19,10 +19,7 @@ from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.widgets import column
 
 Index = QModelIndex | QPersistentModelIndex
-_DISPLAY, _ALIGNMENT, _COLOUR = (
-    int(role.value)
-    for role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.ForegroundRole)
-)
+_DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_LEADING_INPUTS = 6
 
@@ -87,17 +84,31 @@ class SamplesModel(QAbstractTableModel):
             return self._columns[section][0] if orientation == Qt.Orientation.Horizontal else str(section + 1)
         return _RIGHT if role == _ALIGNMENT else None
 
+    def text(self, row: int, column: int) -> str:
+        return self._columns[column][1](row)
+
+    def is_wrong(self, row: int, column: int) -> bool:
+        if column != self._answer_column or (outputs := self._outputs(row)) is None:
+            return False
+        return bool(class_numbers(outputs)[0] != self.snapshot.problem.labels[row])  # type: ignore[union-attr, index]
+
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role == _DISPLAY:
-            return self._columns[index.column()][1](index.row())
-        if (
-            role == _COLOUR
-            and index.column() == self._answer_column
-            and (outputs := self._outputs(index.row())) is not None
-        ):
-            wrong = class_numbers(outputs)[0] != self.snapshot.problem.labels[index.row()]  # type: ignore[union-attr, index]
-            return QColor(self._theme.warning) if wrong else None
-        return _RIGHT if role == _ALIGNMENT else None
+        return self.text(index.row(), index.column()) if role == _DISPLAY else None
+
+
+class _Cells(QStyledItemDelegate):
+    """Qt's own would call into Python seven times for each cell."""
+
+    def __init__(self, model: SamplesModel, theme: Theme, parent: QTableView) -> None:
+        super().__init__(parent)
+        self._model, self._theme = model, theme
+
+    def paint(self, painter: QPainter, option: Any, index: Index) -> None:
+        box, row, column = option.rect, index.row(), index.column()
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, self._theme.border)
+        painter.setPen(self._theme.warning if self._model.is_wrong(row, column) else self._theme.text)
+        painter.drawText(box.adjusted(0, 0, -4, 0), _RIGHT, self._model.text(row, column))
 
 
 class SamplesTable(Figure):
@@ -108,6 +119,7 @@ class SamplesTable(Figure):
         self.model, self.view = SamplesModel(theme), QTableView(showGrid=False)
         self.view.setAlternatingRowColors(True)
         self.view.setModel(self.model)
+        self.view.setItemDelegate(_Cells(self.model, theme, self.view))
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -124,7 +136,7 @@ class SamplesTable(Figure):
         for section in range(header.count()):
             title = self.model.headerData(section, Qt.Orientation.Horizontal)
             rows = range(min(self.model.rowCount(), 50) if section < 30 else 1)
-            cells = [self.model.data(self.model.index(row, section)) or "−0.0000" for row in rows]
+            cells = [self.model.text(row, section) or "−0.0000" for row in rows]
             widest = max(map(metrics.horizontalAdvance, [title, *(f"−{cell}" for cell in cells)]))
             header.resizeSection(section, min(widest, self.theme.px(220)) + self.theme.px(18))
 

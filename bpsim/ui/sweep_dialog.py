@@ -56,13 +56,13 @@ class _Courtesy(QObject):
 class _Job:
     """`run` is for the task's thread. It leaves the results so far in `latest`, with their statistics worked out."""
 
-    def __init__(self, base: Experiment, varied: Varied, seeds: int, courtesy: _Courtesy) -> None:
-        self._request, self._give_way = (base, varied, seeds), courtesy.give_way
+    def __init__(self, base: Experiment, varied: Varied, seeds: int, courtesy: _Courtesy, spare: int) -> None:
+        self._request, self._give_way, self._spare = (base, varied, seeds), courtesy.give_way, spare
         self.latest: Sweep | None = None
 
     def run(self, progress: Progress) -> Sweep:
         sweep, due = self._publish(plan(*self._request)), 0.0
-        with Sweeping(sweep, give_way=self._give_way) as sweeping:
+        with Sweeping(sweep, give_way=self._give_way, spare=self._spare) as sweeping:
             while not sweeping.wait(0.03):
                 progress(sweep.done / sweep.total)
                 if time.monotonic() >= due:
@@ -182,13 +182,9 @@ class SweepDialog(Dialog):
                 self._leave_work()
                 self._origin = status.origin
             if self._wanted and status.snapshot.ready:
-                self._launch(
-                    _Job(
-                        sweep_commands.base_for(status.snapshot.experiment, status.snapshot.network),
-                        *self._wanted,
-                        self._courtesy,
-                    )
-                )
+                base = sweep_commands.base_for(status.snapshot.experiment, status.snapshot.network)
+                # A run that is on show needs a core to stay smooth.
+                self._launch(_Job(base, *self._wanted, self._courtesy, spare=int(status.playing)))
             elif not self.running and status.snapshot.findings.sweeps != self._kept:
                 self._list(status.snapshot.findings.sweeps)
         if self._job and (latest := self._job.latest) and latest is not self.results.sweep:

@@ -35,7 +35,7 @@ def beside_the_window(seconds=3.0):
     print_row("Sweep", "Frames/s", "Runs/s", header=True)
     for name, vary in {"none": None, "bands": {"eta": [0.5, 0.8]}, "heat map": {"eta": [0.5, 1], "l2": [0, 1]}}.items():
         window.worker.send(Session.restart)
-        window.worker.send(Session.set_speed, 200)
+        window.worker.send(Session.set_speed, 400)
         window.worker.send(Session.play)
         if vary:
             dialog.start(vary, 5000)
