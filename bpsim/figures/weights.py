@@ -79,7 +79,9 @@ class WeightFigure(Figure):
             self._move_selection(0, 0)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in _ARROWS:
+        if not self.hasFocus():  # a key that one of the builder's controls passed on
+            event.ignore()
+        elif event.key() in _ARROWS:
             self._move_selection(*_ARROWS[Qt.Key(event.key())])
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.focus.weight:
             self.focus.editor_asked.emit(self.focus.weight, self.mapToGlobal(self.in_sight().center()))

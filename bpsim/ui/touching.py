@@ -14,7 +14,7 @@ from bpsim.figures.focus import Focus
 from bpsim.figures.notation import weight_name
 from bpsim.i18n import _
 from bpsim.lab import building
-from bpsim.lab.editing import Edits, Weight, pasted, weight_value
+from bpsim.lab.editing import Edits, Weight, has_weight, pasted, weight_value
 from bpsim.lab.matrix_text import format_matrix, parse_matrix
 from bpsim.lab.session import Session
 from bpsim.lab.snapshot import Snapshot
@@ -66,8 +66,8 @@ class Touching:
         focus.seek_asked.connect(lambda epoch: worker.send(Session.seek, epoch))
         focus.step_asked.connect(lambda samples: worker.send(Session.move_by_sample, samples))
         focus.weights_asked.connect(lambda edits: worker.send(Session.edit, edits, gesture=frozenset(edits)))
-        focus.editor_asked.connect(self.type_weight)
-        focus.menu_asked.connect(lambda weight, point: self.menu_for(weight).popup(point))
+        focus.editor_asked.connect(self._if_still_there(self.type_weight))
+        focus.menu_asked.connect(self._if_still_there(lambda weight, point: self.menu_for(weight).popup(point)))
         menu, add = actions.edit_menu, actions.add
         add(menu, _("Type the selected weight…"), self._on_selection(self.type_weight), ["F2"])
         add(menu, _("Copy the selected layer's matrix"), self._on_selection(self.copy), [QKeySequence.StandardKey.Copy])
@@ -80,6 +80,10 @@ class Touching:
     def _snapshot(self) -> Snapshot:
         return self._worker.status.snapshot
 
+    def _if_still_there(self, act: Callable[[Weight, QPoint], object]) -> Callable[[Weight, QPoint], object]:
+        """A figure may be a frame behind the network."""
+        return lambda weight, point: has_weight(self._snapshot.network, weight) and act(weight, point)
+
     def _let_go(self) -> None:
         focus = self._focus
         if not (focus.pinned or focus.weight or focus.probe):
@@ -88,7 +92,8 @@ class Touching:
 
     def _selection(self) -> Weight | None:
         neuron = self._focus.pinned
-        return self._focus.weight or (Weight(*neuron, 1 - self._snapshot.network.bias) if neuron else None)
+        weight = self._focus.weight or (Weight(*neuron, 1 - self._snapshot.network.bias) if neuron else None)
+        return weight if weight and has_weight(self._snapshot.network, weight) else None
 
     def _on_selection(self, act: Callable[[Weight], object]) -> Callable[[], None]:
         def run() -> None:

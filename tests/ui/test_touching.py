@@ -142,3 +142,9 @@ def test_the_timeline_a_branch_and_undoing_another_dataset(user):
     user.dataset("iris")
     user.press("Ctrl+Z")
     assert user.weights == weights(fresh) and user.fields["eta"].entry.text() == "2"
+
+
+def test_entering_a_layer_size_does_not_open_the_selected_weight(user):
+    user.focus.set(weight=Weight(0, 2, 1))
+    user.type(user.builder.headers[1].count, "4")
+    assert user.snapshot.network.sizes == (2, 4, 1) and QApplication.activePopupWidget() is None

@@ -169,9 +169,11 @@ def main(steps, *seeds):
         try:
             user.settle()
             wanderer.walk(steps)
-            print(f"seed {seed}: no fault")
+            print(f"seed {seed}: no fault in {steps:,} actions")
         except Exception:
-            print(f"seed {seed}: {traceback.format_exc(-2)}after {wanderer.trail[-25:]}")
+            print(
+                f"seed {seed}, {len(wanderer.trail):,} notes in: {traceback.format_exc(-2)}after {wanderer.trail[-25:]}"
+            )
         user.leave()
         print("threads left:", [thread.name for thread in threading.enumerate() if thread.name.startswith("bpsim")])
 
