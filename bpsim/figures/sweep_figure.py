@@ -61,3 +61,10 @@ class SweepFigure(QWidget):
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(self.theme.card))
+
+
+def sweep_picture(sweep: Sweep, theme: Theme, _focus: object, measure: str = "") -> SweepFigure:
+    """For drawing on paper."""
+    figure = SweepFigure(theme)
+    figure.show_sweep(sweep, measure)
+    return figure

@@ -14,7 +14,6 @@ from bpsim.errors import InputError
 from bpsim.export.formats import FORMATS, Format
 from bpsim.export.tables import TABLES, csv_text
 from bpsim.export.text_files import save_bytes, save_text
-from bpsim.figures.figure import Figure
 from bpsim.figures.focus import Focus
 from bpsim.figures.step_text import Stage, stages
 from bpsim.figures.theme import Theme
@@ -33,7 +32,7 @@ from bpsim.ui.worker import Worker
 if TYPE_CHECKING:
     from bpsim.export.pictures import Steps
 
-MakeFigure = Callable[[Theme, Focus], Figure]
+MakeFigure = Callable[[Theme, Focus], QWidget]
 Job = Callable[[Snapshot], None]
 
 
@@ -42,7 +41,7 @@ def _present(session: Session) -> Snapshot:
     return replace(session.snapshot(), record=session.moment().record)
 
 
-def _for_paper(make_figure: MakeFigure, snapshot: Snapshot, theme: Theme, focus: Focus) -> Figure:
+def _for_paper(make_figure: MakeFigure, snapshot: Snapshot, theme: Theme, focus: Focus) -> QWidget:
     figure, flow = make_figure(theme, focus), focus.flow
     figure.setObjectName("card")
     figure.setStyleSheet(style_sheet(theme) + "#card { border: none; }")  # the application's may be dark

@@ -4,20 +4,18 @@ import csv
 import io
 import re
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from bpsim.data.reading import ReadOptions
-from bpsim.errors import InputError
+from bpsim.export.text_files import save_text
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.experiment import Experiment
 from bpsim.lab.painting import table_of
 from bpsim.lab.predicting import Predictions, predict_rows, read_new_rows
-from bpsim.lab.project.atomic import replacing
 from bpsim.ui.importing import Progress, Source
 from bpsim.ui.sheet_view import Dialog, SheetView, TextModel, shortened
 from bpsim.ui.sources import ask_for_file, clipboard_source, file_source, source_of, text_source
@@ -167,20 +165,11 @@ class PredictDialog(Dialog):
         self.task.start(lambda _progress: self._text("\t"), done, self.complain)
 
     def _ask_where(self) -> None:
-        dialog = QFileDialog(self, _("Save the predictions"), "predictions.csv", "CSV (*.csv)", defaultSuffix="csv")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.fileSelected.connect(self.save)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        self.ask_for_csv(_("Save the predictions"), "predictions.csv", self.save)
 
     def save(self, path: str) -> None:
         def write(_progress: Progress) -> str:
-            try:
-                with replacing(Path(path)) as file:
-                    file.write(self._text(",").encode("utf-8-sig"))  # without the mark, Excel misreads Chinese
-            except OSError as error:
-                message = _("{path} could not be saved: {reason}")
-                raise InputError(message.format(path=path, reason=error.strerror)) from None
+            save_text(path, self._text(","), is_table=True)
             return _("Saved {path}.").format(path=path)
 
         self.task.start(write, self.say, self.complain)

@@ -1,11 +1,12 @@
 """A grid of plain text, for the dialogs that show the user's rows."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QPoint, QSize, Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QDialog, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QHeaderView, QTableView, QWidget
 
 from bpsim.figures.theme import Theme
 from bpsim.ui.widgets import Part, column, label, px, row, set_style_property, tip
@@ -152,6 +153,13 @@ class Dialog(QDialog):
 
     def complain(self, error: object) -> None:
         self.say(error, bad=True)
+
+    def ask_for_csv(self, title: str, name: str, save: Callable[[str], None]) -> None:
+        dialog = QFileDialog(self, title, name, "CSV (*.csv)", defaultSuffix="csv")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.fileSelected.connect(save)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def bring_up(self) -> None:
         self.show()

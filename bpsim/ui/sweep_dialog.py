@@ -1,16 +1,18 @@
 """Plans a sweep, runs it behind the window, and shows those that the work has kept."""
 
+import functools
 import threading
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QAbstractEventDispatcher, QObject, Qt, QTimer
-from PySide6.QtWidgets import QApplication, QFileDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 
 from bpsim.errors import InputError
 from bpsim.export.tables import csv_text
 from bpsim.export.text_files import save_text
+from bpsim.figures.sweep_figure import sweep_picture
 from bpsim.figures.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab import sweep_commands
@@ -22,11 +24,15 @@ from bpsim.lab.sweeping import Sweeping, plan
 from bpsim.lab.trials import Trial
 from bpsim.ui.fields import Choice
 from bpsim.ui.sheet_view import Dialog
+from bpsim.ui.style import icon
 from bpsim.ui.sweep_form import SweepForm
 from bpsim.ui.sweep_results import SweepResults
 from bpsim.ui.task import Progress, Task
 from bpsim.ui.widgets import button, column, label, row
 from bpsim.ui.worker import Worker
+
+if TYPE_CHECKING:
+    from bpsim.ui.window import Window
 
 _FOLLOW_MILLISECONDS = 50
 _REFRESH_SECONDS = 0.3
@@ -122,7 +128,11 @@ class SweepDialog(Dialog):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setContentsMargins(theme.px(150), 0, theme.px(150), 0)
         self._measure_title = label(_("Show"), "note")
-        heading = row(self.kept, self.remove_button, None, self._measure_title, self.results.measure)
+        self.picture_menu = QMenu(self)
+        self.picture_menu.aboutToShow.connect(self._fill_picture_menu)
+        picture = button("", _("Copy or save this picture."), "corner", icon("share", theme.muted))
+        picture.setMenu(self.picture_menu)
+        heading = row(self.kept, self.remove_button, None, self._measure_title, self.results.measure, picture)
         column(heading, self.results, parent=self._page).setStretch(1, 1)
         self._pages.addWidget(self._hint)
         self._pages.addWidget(self._page)
@@ -279,11 +289,14 @@ class SweepDialog(Dialog):
         self.say(_("The table is on the clipboard."))
 
     def _ask_where(self) -> None:
-        dialog = QFileDialog(self, _("Save the table"), "sweep.csv", "CSV (*.csv)", defaultSuffix="csv")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.fileSelected.connect(self.save)
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        self.ask_for_csv(_("Save the table"), "sweep.csv", self.save)
+
+    def _fill_picture_menu(self) -> None:
+        results, window = self.results, cast("Window", self.parent())
+        self.picture_menu.clear()
+        if results.sweep:
+            make = functools.partial(sweep_picture, results.sweep, measure=results.measure.currentData())
+            window.exporting.fill_figure_menu(self.picture_menu, make, _("Sweep"), None)
 
     def save(self, path: str) -> None:
         text, saved = csv_text(*self.results.summary_rows.table), _("Saved {path}.").format(path=path)

@@ -100,3 +100,13 @@ def test_bad_input_is_explained_and_stays(user, dialog, values, seeds, complaint
     user.type(entry := dialog.form.dimensions[0].values, values)
     wait(user, dialog)
     assert complaint in dialog.verdict.text() and entry.text() == values
+
+
+def test_the_picture_can_be_copied(user, dialog):
+    dialog.start({"eta": [0.8, 3]}, 3)
+    wait(user, dialog)
+    QApplication.clipboard().clear()
+    user.pick(dialog.picture_menu, "Copy picture")
+    user.window.exporting.errands.wait()
+    image = QApplication.clipboard().image()
+    assert image.width() > 1800 and len({image.pixel(x, image.height() // 3) for x in range(image.width())}) > 3

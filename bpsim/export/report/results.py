@@ -12,13 +12,11 @@ from bpsim.figures.agreement import Agreement
 from bpsim.figures.decision_lines import MOST_LINES
 from bpsim.figures.error_curve import ErrorCurve
 from bpsim.figures.fit import Fit
-from bpsim.figures.focus import Focus
 from bpsim.figures.layers import Layers
 from bpsim.figures.matrices import Matrices
 from bpsim.figures.notation import fixed, signal_names, significant
 from bpsim.figures.result import Result, figure_for
-from bpsim.figures.sweep_figure import SweepFigure
-from bpsim.figures.theme import Theme
+from bpsim.figures.sweep_figure import sweep_picture
 from bpsim.i18n import _
 from bpsim.lab.comparison import compare
 from bpsim.lab.editing import first_layer_in_user_units, with_bias_column
@@ -26,7 +24,6 @@ from bpsim.lab.findings import Findings
 from bpsim.lab.outcomes import count_epochs
 from bpsim.lab.scores import PART_LABELS, Sorting
 from bpsim.lab.snapshot import Snapshot
-from bpsim.lab.sweep import Sweep
 from bpsim.lab.sweep_table import explanation
 
 Stages = dict[str, Snapshot]
@@ -150,12 +147,6 @@ def comparison(report: Outline, end: Snapshot, findings: Findings) -> None:
         report.figure(_("The errors of the kept runs that measure theirs as this run does."), drawing)
 
 
-def _sweep_figure(sweep: Sweep, theme: Theme, _focus: Focus) -> SweepFigure:
-    figure = SweepFigure(theme)
-    figure.show_sweep(sweep)
-    return figure
-
-
 def sweeps(report: Outline, end: Snapshot, findings: Findings) -> None:
     if findings.sweeps:
         report.section(_("Sweeps"))
@@ -163,4 +154,4 @@ def sweeps(report: Outline, end: Snapshot, findings: Findings) -> None:
         report.subsection(sweep.title)
         report.say(explanation(sweep))
         report.table(_("The runs of the sweep, summed up."), *sweep.table(), keys=max(1, len(sweep.varied)))
-        report.figure(sweep.title, Drawing(functools.partial(_sweep_figure, sweep), end, height=75))
+        report.figure(sweep.title, Drawing(functools.partial(sweep_picture, sweep), end, height=75))
