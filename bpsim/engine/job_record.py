@@ -75,7 +75,7 @@ ADDRESS = np.dtype(np.uintp)
 """Kernels see a field of this type as a pointer: to numbers of their precision, unless it is listed below."""
 
 POINTS_TO = {"log": np.float64, "order": np.int32, "starts": np.int32, "places": np.uint16, "all_places": np.uint16}
-POINTS_TO |= {"cuts": np.int64, "board": np.int64}
+POINTS_TO |= {"cuts": np.int64, "board": np.int64, "single_inputs": np.float32}
 
 
 def _fields(kind: type | np.dtype, names: str) -> list[tuple[str, np.dtype]]:
@@ -103,6 +103,8 @@ _NETWORK = (
 _DATA = (
     _fields(np.int64, "train_rows validation_rows rows")  # rows are ordered train, validation, test
     + _fields(ADDRESS, "inputs targets class_weights")  # the last has a number for each row
+    + _fields(ADDRESS, "single_inputs")
+    + _fields(np.int64, "widens")  # the inputs are those above, and come into double precision a block at a time
     + _fields(np.int64, "sparse gathers")  # the first layer reads the lists below; a shuffled block needs whole rows
     + _fields(ADDRESS, "starts places values")  # as in `SparseRows`
     + _fields(ADDRESS, "order block_inputs block_targets block_losses")  # for shuffling

@@ -15,7 +15,7 @@ from bpsim.engine.network import Network
 from bpsim.engine.runtime.compiled import entry_point
 from bpsim.engine.sparse_rows import SparseRows, is_sparse
 from bpsim.engine.training_settings import Training
-from bpsim.engine.workspace import allocate
+from bpsim.engine.workspace import Workspace, address, allocate
 from bpsim.errors import InputError
 from bpsim.i18n import _
 
@@ -111,16 +111,23 @@ class Samples:
             entry_point("propagate")(space.address, 0, 0)
         return outputs
 
+    def give_inputs(self, space: Workspace, whole_rows: bool) -> None:
+        """Points the job to the smallest form that serves it. Only a banded layer can do without `whole_rows`."""
+        lists = self.sparse_rows(space.precision) if space.bands[0] else None
+        space.set(sparse=bool(lists), widens=False, gathers=whole_rows, **(lists.addresses if lists else {}))
+        if lists and not whole_rows:
+            return
+        if self.dtype == SINGLE.dtype and space.precision is DOUBLE:
+            space.set(widens=True, gathers=False, single_inputs=address(self.inputs))
+        else:
+            space.set(inputs=address(self.in_precision("inputs", space.precision)))
+
     def in_precision(self, name: str, precision: Precision) -> np.ndarray:
         """The inputs, targets or class_weights. It lives as long as these samples."""
-        is_inputs = name == "inputs"
-        if precision.dtype == (self.dtype if is_inputs else np.float64):
-            return getattr(self, name)
-        if (name, precision) not in self._converted:
-            blocks = self._blocks() if is_inputs else [getattr(self, name)]
-            shape = (self.rows, self.width) if is_inputs else getattr(self, name).shape
-            self._converted.setdefault((name, precision), _joined(blocks, shape, precision.dtype))
-        return self._converted[name, precision]
+        table = getattr(self, name)
+        if table.dtype != precision.dtype and (name, precision) not in self._converted:
+            self._converted.setdefault((name, precision), _frozen_copy(table, precision.dtype))
+        return self._converted.get((name, precision), table)
 
     def sparse_rows(self, precision: Precision) -> SparseRows | None:
         if precision not in self._lists and self.is_sparse:

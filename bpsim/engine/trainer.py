@@ -123,8 +123,6 @@ class Trainer:
         space.provide_scratch()
         space.write("trainable", [1.0] * len(network.weights))
         space.set(log=address(self._log), log_capacity=len(self._log), **METHOD_CONSTANTS)
-        if lists := samples.sparse_rows(space.precision) if space.bands[0] else None:
-            space.set(sparse=True, **lists.addresses)
         self._work = max(1, 2_000_000 // (space.length + 200))
 
     def _restore(self, state: State) -> None:
@@ -324,10 +322,8 @@ class Trainer:
         for name in ("running_error", "epochs", "goal", "momentum", "l1", "l2", "increase", "decrease", "ratio"):
             self._job[name] = getattr(training, name)
         space.set(unknowns=self._shape.weight_count, sets_penalty=training.traits.sets_penalty)
-        needs_rows = least_squares or self._shape.direct or not space.bands[0]
-        space.set(gathers=needs_rows, dropout=training.dropped_share, takes_all=training.traits.takes_whole_gradient)
-        if needs_rows or not space.job["sparse"]:
-            space.set(inputs=address(self.samples.in_precision("inputs", space.precision)))
+        space.set(dropout=training.dropped_share, takes_all=training.traits.takes_whole_gradient)
+        self.samples.give_inputs(space, whole_rows=least_squares or self._shape.direct or not space.bands[0])
         if training.dropped_share:
             space.provide_masks()
         if least_squares:

@@ -5,9 +5,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bpsim.engine import sparse_rows
+from bpsim.engine.inspection import Inspection
+from bpsim.engine.network_settings import Design
 from bpsim.engine.runtime.threads import THREADS_VARIABLE
+from bpsim.engine.samples import Samples
+from bpsim.engine.search import Search
 from bpsim.engine.trainer import Position, Trainer
+from bpsim.engine.training_settings import Training
 from tests.engine.cases import HIDDEN, WIDTHS, finish, outcome, problem, trainer_for
+from tests.memory import peak_bytes
 from tests.oracle import Oracle, flat
 
 SHAPES = [(784, 30, 10), (301, 140, 3), (130, 330, 257, 2), (1000, 520, 1), (2000, 11), (20, 900, 45)]
@@ -56,6 +62,31 @@ def test_small_layers_in_single_precision(width, batch_size):
         expected = Oracle(network, epochs=2, batch_size=batch_size, loss=loss).train(inputs, targets)[0]
         trainer = trained(case, precision="single", batch_size=batch_size, loss=loss)
         assert_allclose(flat(trainer.network.weights), expected, atol=2e-5)
+
+
+@pytest.mark.parametrize("settings", [{}, {"batch_size": 50, "shuffle": True}, {"method": "lm"}], ids=str)
+@pytest.mark.parametrize(("sizes", "direct"), [((700, 30, 1), False), ((700, 30, 1), True), ((40, 3, 2), False)])
+@pytest.mark.parametrize("filled", [0.2, 1])
+def test_single_pixels_train_in_double_precision_as_their_copy_would(filled, sizes, direct, settings):
+    network, inputs, targets = pixels(sizes, filled=filled, direct=direct)
+    both = inputs.astype(np.float32), inputs.astype(np.float32).astype(float)
+    narrow, wide = (trained((network, each, targets), **settings) for each in both)
+    assert np.array_equal(flat(narrow.network.weights), flat(wide.network.weights))
+    narrow, wide = (Inspection(network, each.samples, each.training) for each in (narrow, wide))
+    assert np.array_equal(narrow.errors_along(3, np.arange(3.0)), wide.errors_along(3, np.arange(3.0)))
+
+
+def test_single_pixels_are_never_copied_in_double_precision():
+    network, inputs, targets = pixels((784, 4, 1), rows=4000, filled=1)
+    samples = Samples(inputs.astype(np.float32), targets)
+    assert peak_bytes(lambda: Inspection(network, samples, Training())) < inputs.nbytes / 4
+
+
+@pytest.mark.parametrize("init", ["ga", "pso"])
+def test_a_search_holds_few_copies_of_its_population(init):
+    network, inputs, targets = pixels((784, 30, 1), rows=10)
+    samples, design = Samples(inputs, targets), Design(init=init, population=100, generations=2)
+    assert peak_bytes(lambda: Search(network, samples, design).finish()) < 3.5 * 100 * 8 * network.weight_count
 
 
 @pytest.mark.parametrize(("method", "direct"), [("lm", False), ("scg", False), ("rprop", False), ("gd", True)])

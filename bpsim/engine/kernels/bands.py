@@ -5,7 +5,7 @@ are 0 are skipped, which changes no sum.
 """
 
 from bpsim.engine.job_record import BLOCK, CUTS
-from bpsim.engine.kernels.layers import layer_of, rows_in
+from bpsim.engine.kernels.layers import layer_of, row_of, rows_in
 from bpsim.engine.kernels.sharing import Task, sharing
 from bpsim.engine.kernels.simd.compiler import inline, kernel, rare
 from bpsim.engine.kernels.simd.matmul import copy, from_column, multiply_apart, transpose
@@ -27,20 +27,21 @@ def _from_row(matrix: Matrix, row: int) -> Matrix:
 
 
 @inline
-def _row_of(job: Job, sample: int) -> int:
-    return job.order[job.block_start + sample] if job.block_shuffled else job.block_start + sample
-
-
-@inline
 def _is_listed(job: Job) -> bool:
     """A lone sample goes the way of sparse ones, with all its places listed."""
     return (job.task_layer == 0 and job.sparse != 0) or job.task_count == 1
 
 
 @inline
+def _is_scattered(job: Job) -> bool:
+    """Whether the layer's inputs are shuffled rows that nothing has gathered yet."""
+    return job.task_layer == 0 and job.block_shuffled != 0 and job.widens == 0
+
+
+@inline
 def _signals(job: Job, low: int, high: int) -> Matrix:
     """The band's columns of what goes into the layer. Shuffled inputs are gathered a band at a time."""
-    if job.task_layer == 0 and job.block_shuffled:
+    if _is_scattered(job):
         return Matrix(job.band_inputs + BLOCK * low, (high - low + LANES - 1) // LANES * LANES)
     return Matrix(job.task_signals + low, job.task_stride)
 
@@ -49,7 +50,7 @@ def _signals(job: Job, low: int, high: int) -> Matrix:
 def _listed(job: Job, signals: Matrix, low: int, sample: int, cut: int, end: int) -> tuple[Pointer, Pointer, int]:
     """The places, values and count of a sample's inputs between two cuts. `signals` begin at input `low`."""
     if job.task_layer == 0 and job.sparse:
-        starts = job.starts + _row_of(job, sample) * CUTS
+        starts = job.starts + row_of(job, sample) * CUTS
         return job.places + starts[cut], job.values + starts[cut], starts[end] - starts[cut]
     cuts = layer_of(job, job.task_layer).cuts
     return job.all_places + cuts[cut], signals.cells + (cuts[cut] - low), cuts[end] - cuts[cut]
@@ -62,8 +63,8 @@ def forward_band(job: Job, band: int) -> None:
     low, high = layer.cuts[cut], layer.cuts[end]
     out, weights = Matrix(job.band_sums + band * BLOCK * stride, stride), rows_in(layer, job.weights)
     signals = _signals(job, low, high)
-    for sample in range(count if job.task_layer == 0 and job.block_shuffled and not job.sparse else 0):
-        row = job.inputs + _row_of(job, sample) * layer.fan_in
+    for sample in range(count if _is_scattered(job) and not job.sparse else 0):
+        row = job.inputs + row_of(job, sample) * layer.fan_in
         copy(signals.cells + sample * signals.stride, row + low, high - low)
     if _is_listed(job):
         clear(out.cells, count * stride)

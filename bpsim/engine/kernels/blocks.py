@@ -2,7 +2,7 @@
 
 import math
 
-from bpsim.engine.kernels.layers import layer_of
+from bpsim.engine.kernels.layers import layer_of, row_of
 from bpsim.engine.kernels.marquardt import add_curvature, keep_rows, seed_output
 from bpsim.engine.kernels.passes import accumulate, backward, cross_entropy, forward, output_deltas, squared_errors
 from bpsim.engine.kernels.simd.compiler import inline, kernel, rare
@@ -34,9 +34,19 @@ def weigh_deltas(job: Job, start: int, count: int, shuffled: bool, root: bool) -
             last.deltas[k] *= weight
 
 
-@kernel
-def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer, learn: bool) -> None:
-    """Notes each sample's loss and, if `learn`, adds the block to the gradient."""
+@rare
+def widen_inputs(job: Job, count: int) -> None:
+    """Fills `block_inputs` from the table in single precision."""
+    fan_in = layer_of(job, 0).fan_in
+    for sample in range(count):
+        row, out = job.single_inputs + row_of(job, sample) * fan_in, job.block_inputs + sample * fan_in
+        for k in range(fan_in):
+            out[k] = row[k]
+
+
+@inline
+def start_block(job: Job, start: int, count: int, shuffled: bool) -> tuple[Pointer, Pointer]:
+    """The inputs and the targets of these samples, a row for each."""
     fan_in, size = layer_of(job, 0).fan_in, layer_of(job, job.depth - 1).size
     inputs, targets = job.inputs + start * fan_in, job.targets + start * size
     job.block_start, job.block_shuffled = start, shuffled
@@ -46,7 +56,17 @@ def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer,
             row = job.order[start + sample]
             copy(inputs + sample * fan_in, job.inputs + row * fan_in, fan_in * job.gathers)
             copy(targets + sample * size, job.targets + row * size, size)
+    if job.widens:
+        widen_inputs(job, count)
+        inputs = job.block_inputs
+    return inputs, targets
 
+
+@kernel
+def run_block(job: Job, start: int, count: int, shuffled: bool, losses: Pointer, learn: bool) -> None:
+    """Notes each sample's loss and, if `learn`, adds the block to the gradient."""
+    size = layer_of(job, job.depth - 1).size
+    inputs, targets = start_block(job, start, count, shuffled)
     forward(job, inputs, count)
     note_losses(job, start, count, shuffled, targets, losses)
     if not learn:

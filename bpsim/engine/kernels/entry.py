@@ -3,7 +3,7 @@
 from bpsim.engine.job_record import BLOCK, DOUBLE, Precision
 from bpsim.engine.kernels.activations import phi, phi_prime
 from bpsim.engine.kernels.bands import backward_band, forward_band, gradient_band
-from bpsim.engine.kernels.blocks import note_losses
+from bpsim.engine.kernels.blocks import note_losses, start_block
 from bpsim.engine.kernels.epochs import shown_error, summed_loss, train
 from bpsim.engine.kernels.layers import layer_of
 from bpsim.engine.kernels.passes import forward
@@ -49,13 +49,14 @@ def activate(address: int, count: int) -> None:
 def survey(address: int, index: int, count: int) -> None:
     """Replaces each of the first `count` numbers in the log by the training error with that as weight `index`."""
     job = job_at(address)
-    rows, fan_in, size = job.train_rows, layer_of(job, 0).fan_in, layer_of(job, job.depth - 1).size
+    rows = job.train_rows
     for point in range(count):
         job.weights[index] = job.log[point]
         for start in range(0, rows, BLOCK):
-            job.block_start, job.block_shuffled = start, False
-            forward(job, job.inputs + start * fan_in, min(BLOCK, rows - start))
-            note_losses(job, start, min(BLOCK, rows - start), False, job.targets + start * size, job.measured)
+            samples = min(BLOCK, rows - start)
+            inputs, targets = start_block(job, start, samples, False)
+            forward(job, inputs, samples)
+            note_losses(job, start, samples, False, targets, job.measured)
         job.log[point] = shown_error(job, summed_loss(job, job.measured, 0, rows), rows)
 
 

@@ -22,3 +22,9 @@ def links_in(layer: Layer, array: Pointer) -> Matrix:
 def rows_in(layer: Layer, array: Pointer) -> Matrix:
     """The rows of the weights from the layer before, in an array laid out like the weights."""
     return Matrix(array + (layer.offset + layer.weight_stride), layer.weight_stride)
+
+
+@inline
+def row_of(job: Job, sample: int) -> int:
+    """Where a sample of the block that is under way lies in the data."""
+    return job.order[job.block_start + sample] if job.block_shuffled else job.block_start + sample

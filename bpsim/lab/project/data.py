@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bpsim.data.blocks import as_inputs, compact
+from bpsim.data.blocks import as_inputs, compact, row_blocks
 from bpsim.data.builtin import DATASETS
 from bpsim.data.choice import DataChoice, SavedRows
 from bpsim.data.column import KINDS, ROLES, Column
@@ -55,8 +55,9 @@ def write_table(archive: ArchiveWriter, folder: str, table: Table) -> dict[str, 
 
 def _write_pixels(archive: ArchiveWriter, folder: str, pixels: np.ndarray) -> dict[str, Any]:
     is_single, pixels, divisor = pixels.dtype == np.float32, compact(pixels), 1
-    if pixels.dtype.kind == "f" and np.array_equal((levels := np.rint(pixels * _WHITE)) / _WHITE, pixels):
-        pixels, divisor = compact(levels), _WHITE
+    parts = [pixels[rows] for rows in row_blocks(*pixels.shape)] if pixels.dtype.kind == "f" else []
+    if parts and all(np.array_equal(np.rint(part * _WHITE) / _WHITE, part) for part in parts):
+        pixels, divisor = np.concatenate([compact(np.rint(part * _WHITE)) for part in parts]), _WHITE
     return {
         "type": pixels.dtype.name,
         "divisor": divisor,
