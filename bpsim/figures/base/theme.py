@@ -1,7 +1,6 @@
 """Colours and fonts. One orange-grey-blue scale shows every signed number; all else is neutral."""
 
 import functools
-import sys
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -96,7 +95,7 @@ def with_high_contrast(theme: Theme) -> Theme:
 @functools.cache
 def _families() -> list[str]:
     system = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
-    unchosen = sys.platform == "linux" and system.family().startswith(("DejaVu", "Sans"))
+    unchosen = system.family().startswith(("DejaVu", "Sans"))
     latin = [*filter(QFontDatabase.hasFamily, _LINUX_FONTS if unchosen else ()), system.family()]
     return [latin[0], *filter(QFontDatabase.hasFamily, _CHINESE_FONTS)]
 
