@@ -1,7 +1,9 @@
 """Where bpsim finds its own files, and where it may write."""
 
 import atexit
+import contextlib
 import functools
+import os
 import shutil
 import sys
 import tempfile
@@ -33,11 +35,24 @@ def log_file() -> Path:
     return _writable(platformdirs.user_log_path("bpsim", appauthor=False)) / "bpsim.log"
 
 
+def draft_in(folder: Path) -> Path:
+    """A name for a file that is not finished."""
+    return folder / f".bpsim-{os.urandom(6).hex()}.tmp"
+
+
+def check_writable(folder: Path) -> None:
+    """On Windows `os.access` passes every folder, and `tempfile` tries 2³¹ names in a locked one (cpython#66305)."""
+    probe = draft_in(folder)
+    probe.touch(exist_ok=False)
+    with contextlib.suppress(OSError):
+        probe.unlink()
+
+
 def _writable(folder: Path) -> Path:
     """`folder`, or a private temporary one on a locked-down lab machine."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
+        check_writable(folder)
     except OSError:
         return _scratch_folder()
     return folder

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bpsim.atomic_write import replacing
 from bpsim.errors import InputError
+from bpsim.file_errors import why_not_saved
 from bpsim.i18n import _
 from bpsim.lab.project import SUFFIX
 
@@ -26,4 +27,4 @@ def save_bytes(path: str, content: bytes) -> None:
         with replacing(Path(path)) as file:
             file.write(content)
     except OSError as error:
-        raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=error.strerror)) from None
+        raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=why_not_saved(error))) from None

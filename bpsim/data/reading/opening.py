@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bpsim.data.reading.limits import MOST_BYTES, check_bytes
 from bpsim.errors import InputError
+from bpsim.file_errors import why_not_opened
 from bpsim.i18n import _
 
 
@@ -22,7 +23,7 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError(_("It is compressed, and is damaged or cut short. Download or copy it again.")) from None
     except OSError as error:
-        raise InputError(f"{error.strerror}: {path}") from None
+        raise InputError(_("Cannot open {path}: {cause}.").format(path=path, cause=why_not_opened(error))) from None
 
 
 def contents(path: Path) -> bytes:

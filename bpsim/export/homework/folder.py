@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from bpsim.atomic_write import WINDOWS_DEVICE
 from bpsim.data.reading.options import Progress, no_progress, part_of
 from bpsim.errors import InputError
 from bpsim.export.homework import moodle
@@ -16,6 +17,7 @@ from bpsim.export.homework.sheets import Sheets
 from bpsim.export.report.pdf import Page, write_pages
 from bpsim.export.tables import csv_text
 from bpsim.export.text_files import save_bytes
+from bpsim.file_errors import why_not_saved
 from bpsim.i18n import _, ngettext
 from bpsim.lab.analysis.worked_step import WorkedStep
 from bpsim.lab.blackboard.assignment import Assignment
@@ -29,7 +31,6 @@ Item = TypeVar("Item")
 FOR_STUDENTS = "for-students"
 _SHEETS, _ANSWERS, _ONE_EACH = (f"{FOR_STUDENTS}/{name}" for name in ("sheets.pdf", "answers.csv", "one-each"))
 _SOLUTIONS, _READABLE_KEY, _QUIZ = "solutions.pdf", "key.csv", "moodle.xml"
-_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def set_homework(
         for name in set(_own_files([each.student for each in earlier.exercises]) if earlier else ()) - files.keys():
             (root / name).unlink(missing_ok=True)  # the key no longer has that student
     except OSError as error:
-        raise InputError(_("Cannot save {path}: {cause}.").format(path=root, cause=error.strerror)) from None
+        raise InputError(_("Cannot save {path}: {cause}.").format(path=root, cause=why_not_saved(error))) from None
     for name, content in files.items():
         save_bytes(str(root / name), content)
     return Written(root, chosen, students, notes)
@@ -104,7 +105,7 @@ def _own_files(students: list[Student]) -> list[str]:
     stems: dict[str, str] = {}
     for student in students:
         stem = re.sub(r"[^\w-]", "_", student.id)[:50].lstrip("-") or "_"
-        while stem.casefold() in stems or _DEVICE.fullmatch(stem):
+        while stem.casefold() in stems or WINDOWS_DEVICE.fullmatch(stem):
             stem += "_" if len(stem) < 60 else str(len(stems))
         stems[stem.casefold()] = stem
     return [f"{_ONE_EACH}/{stem}.pdf" for stem in stems.values()]

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from bpsim.errors import InputError
+from bpsim.file_errors import why_not_opened
 from bpsim.i18n import _
 from bpsim.lab.blackboard.assignment import Assignment
 from bpsim.lab.blackboard.class_list import Student
@@ -62,7 +63,7 @@ def read_key(folder: str | os.PathLike[str]) -> Homework:
         message = _("{folder} has no {file}. Give the folder that the homework was written to.")
         raise InputError(message.format(folder=folder, file=KEY_FILE)) from None
     except OSError as error:
-        raise InputError(_("Cannot open {path}: {cause}.").format(path=path, cause=error.strerror)) from None
+        raise InputError(_("Cannot open {path}: {cause}.").format(path=path, cause=why_not_opened(error))) from None
     except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
         message = _("{path} is damaged. Set the homework again, with the same class list, network and seed.")
         raise InputError(message.format(path=path)) from None

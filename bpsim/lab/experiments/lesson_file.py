@@ -9,6 +9,7 @@ from typing import Any
 from bpsim.data.dataset import numbered
 from bpsim.data.table import MOST_COLUMNS
 from bpsim.errors import InputError
+from bpsim.file_errors import why_not_opened
 from bpsim.i18n import N_, _
 from bpsim.lab.experiments.lesson import GROUPS, Lesson, LessonData, LessonStep, Numbers, Start
 from bpsim.lab.experiments.lesson_columns import read_columns
@@ -192,7 +193,7 @@ def _parse(path: Path) -> dict[str, Any]:
     except InputError:
         raise
     except OSError as error:
-        raise InputError(f"{error.strerror}.") from None
+        raise InputError(f"{why_not_opened(error)}.") from None
     except UnicodeDecodeError:
         raise InputError(_("It is not in UTF-8. Save it again, and choose UTF-8 as the encoding.")) from None
     except (ValueError, RecursionError) as error:

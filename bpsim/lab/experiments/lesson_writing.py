@@ -9,6 +9,7 @@ from tomlkit.items import Array, Item, Trivia, Whitespace
 
 from bpsim.atomic_write import replacing
 from bpsim.errors import InputError
+from bpsim.file_errors import why_not_saved
 from bpsim.i18n import _
 from bpsim.lab.experiments.lesson import Lesson, LessonStep
 from bpsim.lab.experiments.lesson_document import as_document
@@ -37,7 +38,7 @@ def save_lesson(path: Path, lesson: Lesson) -> None:
         with replacing(path) as file:
             file.write(content)
     except OSError as error:
-        raise InputError(_("{file}: {problem}").format(file=path.name, problem=f"{error.strerror}.")) from None
+        raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=why_not_saved(error))) from None
 
 
 def _section(given: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """Saves and opens project files, and says in plain words why it cannot."""
 
-import errno
 import os
 import stat
 import zipfile
@@ -9,31 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from bpsim.atomic_write import replacing
+from bpsim.atomic_write import check_replaceable, replacing
 from bpsim.errors import InputError
-from bpsim.i18n import N_, _
+from bpsim.file_errors import why_not_opened, why_not_saved
+from bpsim.i18n import _
 from bpsim.lab.project.archive import DOCUMENT, ArchiveReader, ArchiveWriter
 from bpsim.lab.project.document import read_project, write_project
 from bpsim.lab.project.fields import Damaged, Foreign, Newer, TooLarge
 from bpsim.lab.work.project import Project
 
 SUFFIX = ".bpsim"
-
-_CAUSES = {
-    errno.ENOSPC: N_("the disk is full"),
-    errno.EDQUOT: N_("your disk quota is used up"),
-    errno.EROFS: N_("the disk is read-only"),
-    errno.EISDIR: N_("it is a folder"),
-}
-_SAVING_CAUSES = _CAUSES | {
-    errno.EACCES: N_("the file or its folder is read-only, or another program is using it"),
-    errno.ENOENT: N_("its folder does not exist"),
-}
-_OPENING_CAUSES = _CAUSES | {
-    errno.EACCES: N_("you do not have permission to read it"),
-    errno.ENOENT: N_("there is no such file"),
-}
-
 
 FileStamp = tuple[int, ...]
 
@@ -68,7 +52,7 @@ def save_project(
                 raise ChangedOnDisk(message.format(name=Path(path).name))
         return stamp_of(path)
     except OSError as error:
-        cause = _describe(error, _SAVING_CAUSES)
+        cause = why_not_saved(error)
     except MemoryError:
         cause = _("there is not enough memory")
     except TooLarge as error:
@@ -88,16 +72,13 @@ def _is_project(path: Path) -> bool:
 def check_destination(path: str, force: bool = False) -> None:
     """Refuses before a long run what `save_project` would refuse after it, and guards any file of another kind."""
     target = Path(path)
-    if target.is_dir():
-        cause = _(_CAUSES[errno.EISDIR])
-    elif target.is_file() and target.stat().st_size and not (force or _is_project(target)):
+    try:
+        check_replaceable(target)
+        if force or not target.is_file() or not target.stat().st_size or _is_project(target):
+            return
         cause = _("that would replace a file that is not a .bpsim project. Add --force to replace it")
-    elif not target.parent.is_dir():
-        cause = _(_SAVING_CAUSES[errno.ENOENT])
-    elif not os.access(target.parent, os.W_OK):
-        cause = _(_SAVING_CAUSES[errno.EACCES])
-    else:
-        return
+    except OSError as error:
+        cause = why_not_saved(error)
     raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=cause))
 
 
@@ -110,7 +91,7 @@ def open_project(path: str | os.PathLike[str]) -> Project:
         with open(path, "rb") as file, np.errstate(all="ignore"):
             return read_project(ArchiveReader(file))
     except OSError as error:
-        cause = _describe(error, _OPENING_CAUSES)
+        cause = why_not_opened(error)
     except MemoryError:
         cause = _("there is not enough memory")
     except Foreign:
@@ -122,7 +103,3 @@ def open_project(path: str | os.PathLike[str]) -> Project:
     except (Damaged, InputError) as error:
         cause = _("the file is damaged or incomplete ({details})").format(details=str(error)[:300].rstrip("."))
     raise InputError(_("Cannot open {path}: {cause}.").format(path=os.fspath(path), cause=cause))
-
-
-def _describe(error: OSError, causes: dict[int, str]) -> str:
-    return _(causes[error.errno]) if error.errno in causes else error.strerror or str(error)

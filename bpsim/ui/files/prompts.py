@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from bpsim.atomic_write import WINDOWS_DEVICE
 from bpsim.i18n import _, ngettext
 from bpsim.lab.project import SUFFIX
 
@@ -45,7 +46,7 @@ def file_name_for(title: str, suffix: str = SUFFIX) -> str:
     """A name that every system allows."""
     stem = re.sub(r"\.[A-Za-z]{3,5}$", "", title)
     stem = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", stem).split())[:60].strip(". ")
-    return (stem or _("project")) + suffix
+    return "_" * bool(WINDOWS_DEVICE.fullmatch(stem)) + (stem or _("project")) + suffix
 
 
 def ask_to_save(

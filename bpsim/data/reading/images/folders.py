@@ -13,6 +13,7 @@ from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.images.picture_grid import check_pictures, label_cells, picture_grid
 from bpsim.data.reading.options import Frame, Progress, ReadOptions, parse_image
 from bpsim.errors import InputError
+from bpsim.file_errors import why_not_opened
 from bpsim.i18n import _, listed
 
 PATTERNS = ("*.png", "*.jpg", "*.jpeg", "*.bmp", "*.gif")
@@ -43,7 +44,7 @@ def _contents(folder: Path) -> list[Path]:
     try:
         return sorted((each for each in folder.iterdir() if not _CLUTTER.fullmatch(each.name)), key=_in_order)
     except OSError as error:
-        raise InputError(f"{error.strerror}: {folder}") from None
+        raise InputError(_("Cannot open {path}: {cause}.").format(path=folder, cause=why_not_opened(error))) from None
 
 
 def _files_below(folder: Path) -> Iterator[Path]:
