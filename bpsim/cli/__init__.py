@@ -8,12 +8,14 @@ import sys
 from collections.abc import Callable
 
 from bpsim.cli.command_names import COMMANDS
+from bpsim.cli.streams import prepare_streams
+from bpsim.engine.runtime.lapack import limit_accelerate
 from bpsim.errors import InputError
 from bpsim.i18n import LANGUAGES, _, use_language
 from bpsim.paths import COMPILE_ARGUMENT
 
 BAD_INPUT, INTERRUPTED = 2, 130
-_OUTPUT_ERRORS = (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+_OUTPUT_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
 
 
 def _choose_language(arguments: list[str]) -> None:
@@ -54,8 +56,15 @@ def _command(name: str) -> Callable[[list[str]], int]:
     return command
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    """As after `| head`. Windows calls it an invalid argument."""
+    is_invalid = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return is_invalid or isinstance(error, BrokenPipeError)
+
+
 def main(argv: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if argv is None else list(argv)
+    prepare_streams()
     if arguments[:1] == [COMPILE_ARGUMENT]:
         from bpsim.engine.runtime.compiled import compile_for_cache
 
@@ -64,16 +73,13 @@ def main(argv: list[str] | None = None) -> int:
     name = arguments.pop(0) if arguments and arguments[0] in COMMANDS else "window"
     # Idle BLAS threads slow the start and compete with the window.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="replace")  # a legacy console may have no η or R²
+    limit_accelerate()
     try:
         _choose_language(arguments)
         try:
             return _command(name)(arguments)
         finally:
-            if sys.stdout:
-                sys.stdout.flush()  # at exit it would be too late to report a failure
+            sys.stdout.flush()  # at exit it would be too late to report a failure
     except InputError as error:
         print(f"bpsim: {error}", file=sys.stderr)
         if name == "window":
@@ -84,10 +90,10 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     except OSError as error:
-        if error.errno not in _OUTPUT_ERRORS:
+        if not _is_closed_pipe(error) and error.errno not in _OUTPUT_ERRORS:
             raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
+        if _is_closed_pipe(error):
             return 0
         with contextlib.suppress(OSError):
             print("bpsim:", _("Cannot write the output: {cause}.").format(cause=error.strerror), file=sys.stderr)

@@ -4,6 +4,7 @@ import sys
 
 from bpsim.cli.options import Parser
 from bpsim.cli.output_files import add_force_option, check_output
+from bpsim.cli.streams import output_in, table_output
 from bpsim.export.formats import FORMATS
 from bpsim.export.tables import TABLES, csv_text
 from bpsim.export.text_files import save_text
@@ -32,19 +33,13 @@ def main(arguments: list[str]) -> int:
     if is_table:
         snapshot = Snapshot.of(Run.resumed(record), findings=project.findings)
         text = csv_text(*TABLES[options.table or "samples"].cells(snapshot))
-        _print(text, "utf-8") if output is None else save_text(output, text, is_table=True)
+        table_output().write(text) if output is None else save_text(output, text, is_table=True)
     else:
         kind = FORMATS[options.to]
         if data := None if output is None else kind.data_path(record, output):
             check_output(str(data), options)
-        _print(kind.write(record), kind.encoding) if output is None else kind.save(record, output, data)
+        output_in(kind.encoding).write(kind.write(record)) if output is None else kind.save(record, output, data)
         caveat = kind.caveat(record, data)
     if caveat:
         print(caveat, file=sys.stderr)
     return 0
-
-
-def _print(text: str, encoding: str) -> None:
-    if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding=encoding, errors="replace")  # a legacy code page would lose labels
-    sys.stdout.write(text)

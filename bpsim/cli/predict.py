@@ -4,6 +4,7 @@ import sys
 
 from bpsim.cli.file_options import add_reading_options, reading_options
 from bpsim.cli.options import Parser
+from bpsim.cli.streams import table_output
 from bpsim.data.reading import Files
 from bpsim.i18n import _
 from bpsim.lab.api.predict import doubt_about, predict_ahead, predict_rows, read_new_rows
@@ -36,9 +37,7 @@ def main(arguments: list[str]) -> int:
     else:
         grid = read_new_rows(Files(tuple(options.file)), reading_options(options), experiment)
         found = predict_rows(experiment, snapshot.network, grid)
-    if hasattr(sys.stdout, "reconfigure") and not sys.stdout.isatty():
-        sys.stdout.reconfigure(encoding="utf-8")  # a legacy code page would lose the user's labels
-    found.write_csv(sys.stdout)
+    found.write_csv(table_output())
     _list(_("{count:,} of {rows:,} rows have no prediction:"), found.problems, found.rows)
     _list(_("{count:,} of {rows:,} predictions need care:"), found.cautions, found.rows)
     for line in filter(None, (*found.notes, found.verdict, doubt_about(snapshot))):

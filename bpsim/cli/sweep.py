@@ -86,7 +86,7 @@ def _run(planned: Sweep, threads: int | None) -> Sweep:
         while not runner.wait(0.1) and not interrupted.is_set():
             if bar is not None:
                 bar.update(runner.so_far().done - bar.n)
-            elif sys.stderr is not None and sys.stderr.isatty() and time.monotonic() > started + 0.5:
+            elif sys.stderr.isatty() and time.monotonic() > started + 0.5:
                 from tqdm import tqdm
 
                 bar = tqdm(total=planned.total, initial=runner.so_far().done, unit=" " + _("runs"), leave=False)

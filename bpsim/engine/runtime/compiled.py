@@ -1,5 +1,6 @@
 """The kernels as machine code. Loading that needs only LLVM's linker, so numba is imported only to compile it."""
 
+import contextlib
 import ctypes
 import functools
 import gc
@@ -23,15 +24,18 @@ def _check_sum(code: bytes) -> bytes:
 def _machine_code(precision: Precision) -> bytes:
     """A damaged file is compiled again, since the linker would crash on it."""
     path = code_file(precision)
-    stored = path.read_bytes() if path.exists() else b""
-    if stored[4:] and stored[:4] == _check_sum(stored[4:]):
-        return stored[4:]
+    with contextlib.suppress(OSError):
+        stored = path.read_bytes()
+        if stored[4:] and stored[:4] == _check_sum(stored[4:]):
+            return stored[4:]
     from bpsim.engine.kernels.entry import compile_entries
 
     code = compile_entries(precision)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as file:
-        file.write(_check_sum(code) + code)
+    # The code serves without its cache, which Windows will not replace while another bpsim reads it.
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            file.write(_check_sum(code) + code)
     return code
 
 

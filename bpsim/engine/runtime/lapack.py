@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import os
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
@@ -9,8 +10,14 @@ if TYPE_CHECKING:
     from threadpoolctl import ThreadpoolController
 
 
+def limit_accelerate() -> None:
+    """From macOS 14, NumPy and SciPy use Apple's Accelerate. threadpoolctl cannot limit its threads, but this does."""
+    os.environ.setdefault("VECLIB_MAXIMUM_THREADS", "1")
+
+
 @functools.cache
 def solver_address() -> int:
+    limit_accelerate()
     from scipy import LowLevelCallable
     from scipy.linalg import cython_lapack
 

@@ -52,3 +52,18 @@ def test_an_edit_to_any_kernel_is_another_arithmetic(tmp_path):
         file.write("EDITED = True\n")
     name, compiled = _printed(tmp_path, _REPORT)
     assert name != arithmetic_id() and compiled == "False"
+
+
+def test_a_cache_may_have_chinese_in_its_path(tmp_path, monkeypatch):
+    load_kernels()
+    code = code_file(DOUBLE).read_bytes()
+    (folder := tmp_path / "张 三 ü").mkdir()
+    monkeypatch.setenv(CACHE_VARIABLE, str(folder))
+    code_file(DOUBLE).write_bytes(code)
+    assert _printed(PACKAGE.parent, _USE) == ["7.0", "False"]
+
+
+def test_the_engine_runs_where_its_cache_cannot_be_written(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "file"))
+    assert _printed(PACKAGE.parent, _USE) == ["7.0", "True"]
