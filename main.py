@@ -19,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+PYTHON_VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 LOCK = VENV / "bpsim-lock"
 UNFINISHED = VENV / "bpsim-unfinished"
 CONTENTS = VENV / "bpsim-contents"
@@ -58,6 +59,11 @@ def console_will_close() -> bool:
 
         return not os.environ.get("CI") and ctypes.windll.kernel32.GetConsoleProcessList((ctypes.c_uint * 4)(), 4) <= 2
     return False
+
+
+def is_windowed() -> bool:
+    """Whether this is pythonw, as from the Start menu. Windows would open a console for a python.exe that it starts."""
+    return sys.platform == "win32" and sys.stdout is None
 
 
 def say(text: str) -> None:
@@ -107,7 +113,8 @@ def read_requirements(testing: bool) -> "list[str]":
 def applies(marker: str) -> bool:
     """Evaluate an environment marker. Those in pyproject.toml are also Python expressions."""
     machine = os.uname().machine if hasattr(os, "uname") else os.environ.get("PROCESSOR_ARCHITECTURE")
-    return not marker or eval(marker, {"sys_platform": sys.platform, "platform_machine": machine})
+    names = {"sys_platform": sys.platform, "platform_machine": machine, "python_version": PYTHON_VERSION}
+    return not marker or eval(marker, names)
 
 
 def release(version: str) -> "list[int]":
@@ -196,7 +203,14 @@ def run_step(command: "list[str]", lock: "list[int]") -> "tuple[int, str]":
 
     output = ""
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace", pass_fds=lock
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        pass_fds=lock,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0) if is_windowed() else 0,
     ) as step:
         for line in step.stdout or ():
             say(line.rstrip())
@@ -211,10 +225,12 @@ def last_lines(output: str) -> str:
 def explain(output: str) -> str:
     """The cause and cure of a failure of venv or pip."""
     if re.search(r"ensurepip is not|No module named '?(venv|ensurepip)", output):
-        package = f"python3.{sys.version_info.minor}-venv"
+        package = f"python{PYTHON_VERSION}-venv"
         return f"This Python lacks its venv or ensurepip module. On Debian or Ubuntu: sudo apt install {package}"
     if "No space left" in output:
         return "The disk is full. Free about 1 GB, then start bpsim again."
+    if "Long Path" in output or "WinError 206" in output:
+        return f"The paths in {ROOT} are too long for Windows. Move that folder to a place such as C:\\bpsim."
     if re.search(r"ConnectionError|ConnectTimeout|ReadTimeout|ProxyError|SSLError|connection broken", output):
         return "The packages could not be downloaded. Check the network connection and proxy, then start bpsim again."
     if "No matching distribution" in output:
@@ -276,8 +292,11 @@ def relaunch(python: str, arguments: "list[str]") -> int:
     import tempfile
 
     # A file, unlike sys.stderr, also catches what Qt prints as it aborts.
-    with tempfile.TemporaryFile("w+", errors="replace") if unseen else contextlib.nullcontext() as log:
-        child = subprocess.Popen(command, stderr=log)
+    with (
+        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") if unseen else contextlib.nullcontext() as log
+    ):
+        # With no stdout to inherit, the child would get a broken pipe.
+        child = subprocess.Popen(command, stdout=subprocess.DEVNULL if is_windowed() else None, stderr=log)
         for number in (signal.SIGINT, signal.SIGTERM):
             # Windows sends Ctrl+C to the child by itself.
             signal.signal(number, signal.SIG_IGN if sys.platform == "win32" else lambda n, _: child.send_signal(n))
@@ -316,7 +335,7 @@ def launch(arguments: "list[str]") -> int:
         return relaunch(sys.executable, arguments) if watch else run_here(arguments)
     if not venv_is_complete(requirements):
         set_up(requirements)
-    return relaunch(str(PYTHON), arguments)
+    return relaunch(str(PYTHON.with_name("pythonw.exe") if is_windowed() else PYTHON), arguments)
 
 
 def main(arguments: "list[str]") -> int:

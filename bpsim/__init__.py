@@ -2,6 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from bpsim.windows_icu import load_system_icu
+
+load_system_icu()
+
 __all__ = [
     "InputError",
     "Network",

@@ -217,3 +217,25 @@ def test_an_old_python_can_parse_the_launcher():
     source = Path(launcher.__file__).read_text(encoding="utf-8")
     assert ast.parse(source, feature_version=(3, 6)).body
     assert "__future__" not in source
+
+
+@pytest.mark.parametrize(("python", "accepted"), [("3.11", False), ("3.13", False), ("3.14", True)])
+def test_windows_keeps_to_the_tested_qt_while_python_allows(tmp_path, monkeypatch, python, accepted):
+    wanted = [each for each in launcher.read_requirements(testing=False) if each.startswith("PySide6")]
+    (tmp_path / "pyside6_essentials-6.12.1.dist-info").mkdir()
+    monkeypatch.setattr(launcher, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(launcher, "PYTHON_VERSION", python)
+    assert launcher.satisfied(wanted, [str(tmp_path)]) == accepted
+
+
+def test_the_versions_tested_on_windows_meet_the_requirements(tmp_path, monkeypatch):
+    listed = (launcher.ROOT / "resources/packaging/versions.txt").read_text(encoding="utf-8")
+    for name, version in re.findall(r"^([\w-]+)==(.+)$", listed, re.MULTILINE):
+        (tmp_path / f"{launcher.canonical(name)}-{version}.dist-info").mkdir()
+    monkeypatch.setattr(launcher, "sys", SimpleNamespace(platform="win32"))
+    assert launcher.satisfied(launcher.read_requirements(testing=True), [str(tmp_path)])
+
+
+def test_a_path_too_long_for_windows_is_explained():
+    hint = "HINT: This error might have occurred since this system does not have Windows Long Path support enabled."
+    assert "too long for Windows" in launcher.explain(hint)
