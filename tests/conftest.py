@@ -11,6 +11,8 @@ from bpsim.i18n import use_language
 
 os.environ["LANGUAGE"] = "en"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if "WINDIR" in os.environ:  # off screen, Qt would find no fonts there
+    os.environ.setdefault("QT_QPA_FONTDIR", os.path.join(os.environ["WINDIR"], "Fonts"))
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 pytest.register_assert_rewrite("tests.ui.driving", "tests.ui.filing", "tests.ui.ledger", "tests.ui.random_user")
