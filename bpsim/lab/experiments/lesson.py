@@ -1,4 +1,4 @@
-"""A lesson and its steps, as values. The fields are the keys of the file, which `docs/lessons.md` describes."""
+"""A lesson and its steps, as values. The fields are the keys of the file, which `docs/lesson-files.md` describes."""
 
 import functools
 from collections.abc import Iterator, Sequence

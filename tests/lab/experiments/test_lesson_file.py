@@ -16,7 +16,8 @@ from bpsim.lab.project import open_project, save_project
 from tests.lab.lessons.playing import Tour
 from tests.lab.project.work import pack, unpack
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[3] / "docs"
+MANUAL = "".join((DOCS / page).read_text(encoding="utf-8") for page in ("lesson-files.md", "lessons.md"))
 FIRST = '[[step]]\nsay = "Look."\n'
 SECOND = FIRST + '[[step]]\nsay = "Again."\n'
 ASK = '[[step]]\nask = "Why?"\n'
