@@ -14,7 +14,11 @@ _SEARCH_SYSTEM32 = 0x800
 def load_system_icu() -> None:
     """It must come before any import of PySide6."""
     if sys.platform == "win32" and os.path.isdir(os.path.join(sys.base_prefix, "conda-meta")):
-        import ctypes
-
         with contextlib.suppress(OSError):  # Wine has none, and an earlier PySide6 needs none
-            ctypes.WinDLL("icuuc.dll", winmode=_SEARCH_SYSTEM32)
+            load_from_system("icuuc.dll")
+
+
+def load_from_system(name: str) -> None:
+    import ctypes
+
+    ctypes.CDLL(name, winmode=_SEARCH_SYSTEM32)
