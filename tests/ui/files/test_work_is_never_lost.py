@@ -1,6 +1,5 @@
 """Each way of leaving work behind, through the real window."""
 
-import signal
 import subprocess
 import sys
 
@@ -199,7 +198,7 @@ def test_a_full_shelf_asks_and_drops_nothing(user, monkeypatch):
 
 
 _KILLED = """
-import os, signal
+import os
 from tests.ui.driving import User
 from tests.ui.filing import table_editor, type_cells
 from bpsim.lab.experiments.weight_edits import Weight
@@ -210,13 +209,12 @@ user.press("E"), user.press("K"), user.dataset("and")
 type_cells(user, table_editor(user), 1, 0, "0.125")
 copy = user.window.projects.autosave.copy
 user.wait_until(lambda: copy.about.name and len(open_project(copy.project).shelf) == 2)
-os.kill(os.getpid(), signal.SIGKILL)
+os.kill(os.getpid(), 9)  # SIGKILL, or on Windows the status to end with at once
 """
 
 
-@pytest.mark.skipif(not hasattr(signal, "SIGKILL"), reason="needs POSIX signals")
 def test_the_shelf_comes_back_after_a_real_kill(user):
-    assert subprocess.run([sys.executable, "-c", _KILLED], cwd=PACKAGE.parent).returncode == -signal.SIGKILL
+    assert abs(subprocess.run([sys.executable, "-c", _KILLED], cwd=PACKAGE.parent).returncode) == 9
     recover(user)
     assert len(on_shelf(user)) == 2 and title(user) == "AND*"
     assert table_editor(user).model.cells[1][0] == "0.125"
