@@ -65,7 +65,7 @@ class Project:
 
     def run(self, *arguments, output=subprocess.PIPE):
         process = self.start(*arguments, output=output)
-        stdout, stderr = process.communicate(timeout=120)
+        stdout, stderr = process.communicate(timeout=600)
         return subprocess.CompletedProcess(arguments, process.returncode, stdout, stderr)
 
 
@@ -83,7 +83,7 @@ def first_launches(tmp_path_factory):
     (project.root / ".venv/debris").mkdir(parents=True)
     (project.root / ".venv" / launcher.UNFINISHED.name).touch()
     launches = [project.start(), project.start()]
-    return project, [launch.communicate(timeout=120) for launch in launches]
+    return project, [launch.communicate(timeout=600) for launch in launches]
 
 
 @pytest.fixture

@@ -45,7 +45,7 @@ def test_a_script_runs_by_itself(project, monkeypatch):
 )
 def test_a_file_holds_what_standard_output_gets(project, capsys, options, start):
     assert main(["export", "xor.bpsim", *options.split()]) == 0
-    printed = capsys.readouterr().out
+    printed = capsys.readouterr().out.removeprefix("\ufeff")
     assert printed.startswith(start)
     assert main(["export", "xor.bpsim", *options.split(), "-o", "out"]) == 0
     assert Path("out").read_text(encoding="utf-8") == "\ufeff" * ("csv" in options) + printed
@@ -77,7 +77,7 @@ def test_untrained_and_wound_back_projects(tmp_path, capsys, moment, words):
         ("xor.bpsim --to csv -o link.csv", "the project itself"),
         ("xor.bpsim --to csv -o other.bpsim", "name is for a project"),
         ("xor.bpsim --to csv -o nowhere/out.csv", "Cannot save nowhere/out.csv"),
-        ("xor.bpsim --to csv -o .", "not an ordinary file"),
+        ("xor.bpsim --to csv -o .", "it is a folder"),
     ],
 )
 def test_bad_input_is_refused_and_nothing_is_lost(project, capsys, arguments, words):
