@@ -38,7 +38,7 @@ def main(arguments: list[str]) -> int:
         if data := None if output is None else kind.data_path(record, output):
             check_output(str(data), options)
         _print(kind.write(record), kind.encoding) if output is None else kind.save(record, output, data)
-        caveat = kind.caveat(record, data)
+        caveat = kind.caveat(record, output, data)
     if caveat:
         print(caveat, file=sys.stderr)
     return 0

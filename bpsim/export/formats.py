@@ -1,6 +1,7 @@
 """The kinds of program that a run can be exported as."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,9 @@ from bpsim.export.recipe import caveat, needs_data_file
 from bpsim.export.text_files import save_text
 from bpsim.i18n import N_, _, joined
 from bpsim.lab.runs.record import Record
+
+# A script is called by its name, so that must be an identifier, and must not hide an operator.
+_RUNNABLE = re.compile(r"(?!(?:and|or|not|xor)$)[A-Za-z]\w{0,62}", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,15 @@ class ProgramFormat:
         if data:
             save_data_file(data, record)
 
-    def caveat(self, record: Record, data: Path | None = None) -> str:
+    def caveat(self, record: Record, script: str | None = None, data: Path | None = None) -> str:
         """To be told on exporting. Empty if the program does all that its kind promises."""
+        notes = [caveat(record, data.name if data else "") if self.trains else ""]
         if data:
-            where = _("The data is in {name}. Keep it beside the script.").format(name=data.name)
-            return joined(where, caveat(record, data.name))
-        return caveat(record) if self.trains else ""
+            notes.insert(0, _("The data is in {name}. Keep it beside the script.").format(name=data.name))
+        if script and self.suffix == ".m" and not _RUNNABLE.fullmatch(Path(script).stem):
+            message = _("MATLAB cannot run a script named {name}. Rename it with letters and digits, such as {stem}.m.")
+            notes.insert(0, message.format(name=Path(script).name, stem=self.stem))
+        return joined(*filter(None, notes))
 
 
 FORMATS = {

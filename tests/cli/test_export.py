@@ -96,3 +96,11 @@ def test_it_prints_utf8_and_loads_no_qt(tmp_path):
     done = subprocess.run(command, cwd=Path(bpsim.__file__).parents[1], env=environment, capture_output=True)
     assert done.returncode == 0, done.stderr
     assert "绿" in done.stdout.decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "runs"), [("xor.m", False), ("my run.m", False), ("实验.m", False), ("xor_2.m", True)]
+)
+def test_a_name_that_matlab_cannot_call_is_pointed_out(project, capsys, name, runs):
+    assert main(["export", "xor.bpsim", "--to", "matlab", "-o", name]) == 0
+    assert ("MATLAB cannot run" not in capsys.readouterr().err) == runs

@@ -50,9 +50,9 @@ def test_squares_with_defaults(command):
 
 
 @pytest.mark.skipif(not PUBLIC, reason="BPSIM_SHARED_FILES is not set")
-@pytest.mark.parametrize(("name", "options"), [("iris.data", ""), ("wine.data", "--target 1")])
-def test_public_classes_with_defaults(command, name, options):
-    result = json.loads(command(f"train --json {options} --data", str(Path(PUBLIC, name))).out)
+@pytest.mark.parametrize("name", ["iris.data", "wine.data"])
+def test_public_classes_with_defaults(command, name):
+    result = json.loads(command("train --json --data", str(Path(PUBLIC, name))).out)
     assert result["sizes"][-1] == 3 and result["test"]["accuracy"] >= 0.9
 
 
@@ -104,3 +104,14 @@ def test_the_documented_way_to_read_a_project(command):
 def test_refusals(command, line, cause):
     assert cause in command(line, status=2).err
     assert Path("fruit.csv").read_text(encoding="gbk") == FRUIT
+
+
+def test_a_forecast_of_a_trend_needs_care_only_without_direct_links(command):
+    Path("trend.csv").write_text("year,sales\n" + "".join(f"{1950 + n},{5 * n + n * n % 7}\n" for n in range(60)))
+    for options, flagged in (("", False), ("--no-direct --hidden 3", True)):
+        command(f"train --data trend.csv {options} --save model.bpsim")
+        assert ("need care" in command("predict model.bpsim --ahead 5").err) == flagged
+
+
+def test_a_plateau_that_the_error_has_risen_to_is_named_by_its_present_error(command):
+    assert "has been near 0.25 since" in "".join(command("train --dataset xor --method br")[:2])

@@ -26,6 +26,7 @@ _DATES, _TEXT, _STATED = N_("dates"), N_("free text"), N_("the file says so")
 _SERIES, _PIXEL, _NO_PIXEL = N_("a series"), N_("a pixel"), N_("not a pixel")
 _FALLBACK_INPUTS = (ROW_NUMBERS, _DATES, IDENTIFIERS, _MOSTLY_EMPTY, _TEXT)
 
+_LEAST_BESIDE_CLASSES = 6
 _MOST_CLASSES, _MOST_NAMED_CLASSES, _MOST_CATEGORIES = 10, 100, 200
 
 
@@ -150,7 +151,17 @@ def _guess_targets(grid: Grid, useless: Sequence[str], time: int | None) -> tupl
         is_label = not holds_numbers(grid, 0) or holds_classes(grid, 0)
         if is_label and nearly_constant(grid, last[-1]) and not nearly_constant(grid, 0):
             return [0], _("classes, while the last column hardly varies")
+        if _is_sorted_by_classes(grid, varying):
+            return [0], _("the only classes, and the rows are sorted by them")
     return last[-1:], _("the last usable column")
+
+
+def _is_sorted_by_classes(grid: Grid, columns: Sequence[int]) -> bool:
+    """As many public tables are, with the class first. A planned experiment has more than one such column."""
+    if len(columns) < _LEAST_BESIDE_CLASSES or not all(grid.columns[column].numeric for column in columns):
+        return False
+    is_alone = [column for column in columns if holds_classes(grid, column)] == [0]
+    return is_alone and bool((np.diff(grid.columns[0].known_numbers) >= 0).all())
 
 
 def holds_classes(grid: Grid, column: int) -> bool:

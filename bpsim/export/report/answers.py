@@ -228,7 +228,7 @@ def forecast(report: Outline, work: Work) -> None:
         ]
     )
     columns += _predicted(problem, outlook.outputs[shown], targets[shown])
-    beyond = beyond_training(problem, outlook.inputs)
+    beyond = beyond_training(problem, work.end.network, outlook.inputs)
     report.section(_("Predictions"))
     warnings = []
     if problem.choice.lags and np.isnan(targets[:-1]).any():

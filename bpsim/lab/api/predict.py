@@ -173,7 +173,7 @@ def _answered(
         for row in usable[~np.isfinite(found.outputs).all(axis=1)].tolist():
             answers[row], problems[row] = "", why.format(row=row + 1)
         if not problem.dataset.image_shape:  # nearly every picture has ink where none had any before
-            cautions |= _extrapolations(problem, found.inputs, usable)
+            cautions |= _extrapolations(problem, network, found.inputs, usable)
         trained = are_training_rows(experiment, found.inputs)
         given = replace(
             given, score=score_outlook(problem, found, ~trained), training_score=score_outlook(problem, found, trained)
@@ -188,9 +188,10 @@ def _answered(
     )
 
 
-def _extrapolations(problem: Problem, inputs: np.ndarray, rows: np.ndarray) -> dict[int, str]:
+def _extrapolations(problem: Problem, network: Network, inputs: np.ndarray, rows: np.ndarray) -> dict[int, str]:
     message = _("Row {row:,}: {name} is {value:g}, outside the training range of {low:g} to {high:g}")
-    columns, (low, high), names = beyond_training(problem, inputs), problem.trained_ranges, problem.input_names
+    columns = beyond_training(problem, network, inputs)
+    (low, high), names = problem.trained_ranges, problem.input_names
     return {
         int(rows[at]): message.format(
             row=rows[at] + 1, name=names[n][:40], value=inputs[at, n], low=low[n], high=high[n]

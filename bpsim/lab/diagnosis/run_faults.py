@@ -92,8 +92,11 @@ def stuck(case: Case) -> Symptom | None:
     if case.stop in ("diverged", "validation") or not case.failed:
         return None
     lows = case.errors_from(0)[0]
-    # The run has been level since its error first came within a tenth of its best.
-    level = int(np.argmax(lows <= 1.1 * lows.min())) / len(lows)
+    # The run has been level since its error came within a tenth of its best, or of where it has since risen to.
+    error, start = lows.min(), int(np.argmax(lows <= 1.1 * lows.min()))
+    if (recent := lows[3 * len(lows) // 4 :].min()) > 2 * error:
+        error, start = recent, int(np.flatnonzero(lows < recent / 1.1)[-1]) + 1
+    level = start / len(lows)
     if level > 0.75 and not case.dead_end:
         return None
     epoch = case.since + round(level * (case.epoch - case.since))
@@ -102,7 +105,7 @@ def stuck(case: Case) -> Symptom | None:
     )
     if not epoch:
         template = N_("Stuck on a plateau: the error has been near {error:.2g} from the start.")
-    return Symptom(template, {"error": lows.min(), "epoch": epoch}, _fixes_for_stuck(case))
+    return Symptom(template, {"error": error, "epoch": epoch}, _fixes_for_stuck(case))
 
 
 def overfitting(case: Case) -> Symptom | None:

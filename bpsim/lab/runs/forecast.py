@@ -183,8 +183,10 @@ def _previous_values(problem: Problem, rows: Table, targets: np.ndarray) -> np.n
     return np.where(before >= 0, every[before[:, 0]], past.targets.mean(axis=0))
 
 
-def beyond_training(problem: Problem, inputs: np.ndarray) -> np.ndarray:
+def beyond_training(problem: Problem, network: Network, inputs: np.ndarray) -> np.ndarray:
     """For each row, the first input that is outside the range of the training rows, or −1."""
     low, high = problem.trained_ranges
     outside = (inputs < low - _SLACK * (high - low)) | (inputs > high + _SLACK * (high - low))
+    if problem.choice.lags and network.direct and can_forecast(problem):
+        outside[:] = False  # a trend always leaves the range, and the direct links are there to follow it
     return np.where(outside.any(axis=1), outside.argmax(axis=1), -1)

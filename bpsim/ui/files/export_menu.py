@@ -164,7 +164,7 @@ class ExportMenu:
             if record := snapshot.record:
                 wanted = kind.data_path(record, path)
                 data = unused(wanted) if wanted else None  # the dialog has asked about the script's name only
-                self._write(path, lambda: kind.save(record, path, data), kind.caveat(record, data))
+                self._write(path, lambda: kind.save(record, path, data), kind.caveat(record, path, data))
 
         self._choose(kind.stem, {kind.suffix: _(kind.label)}, write)
 

@@ -104,3 +104,10 @@ def test_columns_are_found_by_name_or_number():
     for text in ("0", "6", "4-3", "cost", ""):
         with pytest.raises(InputError, match="from 1 to 5, or one of: Price"):
             find_columns(grid, text)
+
+
+def test_a_nameless_table_that_is_sorted_by_its_only_classes_learns_those():
+    measured = [DRAW.sample(REAL, N) for _column in range(5)]
+    assert letters(guess_columns(grid_of("", sorted(THIRDS), *measured))) == "Tiiiii"
+    assert letters(guess_columns(grid_of("", THIRDS, *measured))) == "iiiiit"
+    assert letters(guess_columns(grid_of("", sorted(THIRDS), THIRDS, *measured))) == "iiiiiit"
