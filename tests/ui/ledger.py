@@ -7,6 +7,7 @@ import numpy as np
 from bpsim.lab.runs.kept import Kept
 from bpsim.lab.sweeps.results import Sweep
 from bpsim.lab.work.draft import TableDraft
+from bpsim.lab.work.lecture import Lecture
 
 MARK = "mine"
 """A table of the user's has this and a number as the name of its first column."""
@@ -51,6 +52,8 @@ class Ledger:
                 found |= {("cell", cell) for row in work.cells for cell in row}
             elif isinstance(work, Sweep):
                 found.add(("sweep", len(work.seeds), work.done))
+            elif isinstance(work, Lecture):
+                found |= {("step", step.text) for step in work.lesson.steps}
             else:
                 record = work.record if isinstance(work, Kept) else work.around.future or work.record
                 found |= self._in_run(record.experiment, record.start, record.changes)

@@ -29,6 +29,7 @@ from tests.ui.driving import User, mouse
 from tests.ui.filing import answering, leave_as_if_killed, recover, save, shelf_rows, table_editor, title, type_cells
 from tests.ui.ledger import MARK, Ledger, fingerprint
 from tests.ui.random_moves import GESTURES, VISITS
+from tests.ui.random_outputs import OUTPUTS
 
 _KEYS = "Space Space Space E E S S S R N , . A F F PgDown PgDown PgUp Esc Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+C F2 I K K M Del"
 _SHAPING_KEYS = "Ctrl+L Ctrl+Shift+L Ctrl+] Ctrl+["
@@ -48,7 +49,7 @@ def _may_go(move, notes):
     """The kinds of thing that an action changes or removes on purpose."""
     notes = set(map(str, notes))
     if notes & {"Remove", _("Remove"), _("Remove all"), "Ctrl+Y"}:
-        return {"table", "weight", "run", "sweep", "cell", "drawing"}
+        return {"table", "weight", "run", "sweep", "cell", "drawing", "step"}
     if "Ctrl+Z" in notes or "paint" in notes:
         return {"table", "weight", "drawing"}
     if move == "make" and "edit" in notes:
@@ -78,7 +79,7 @@ class RandomUser:
         self.random.shuffle(datasets)
         user.unfold()
         moves = [self.key] * 5 + [self.setting] * 3 + [self.touch] * 4 + [self.button] * 2 + [self.rarity] * 2
-        moves += [self.make] * 2 + [self.use_shelf] + [self.gesture] * 4 + [self.visit] * 2
+        moves += [self.make] * 2 + [self.use_shelf] + [self.gesture] * 4 + [self.visit] * 2 + [self.output]
         stay = max(1, min(40, steps // len(datasets)))
         for step in range(steps):
             if step % stay == 0:
@@ -159,6 +160,9 @@ class RandomUser:
         if self.user.panels.enlarged:
             self.user.panels.enlarge(None)
         VISITS[self.any_of(VISITS)](self)
+
+    def output(self):
+        OUTPUTS[self.any_of(OUTPUTS)](self)
 
     def use_shelf(self):
         user = self.user
