@@ -80,14 +80,15 @@ class Samples:
     @functools.cached_property
     def inputs(self) -> np.ndarray:
         """All rows. On large data, `inputs_of` some rows may save making them."""
-        return _joined(self._blocks(), (self.rows, self.width), self.dtype)
+        return _joined(self.blocks(self.rows), (self.rows, self.width), self.dtype)
 
     def inputs_of(self, rows: Rows) -> np.ndarray:
         return self._source(rows).astype(self.dtype, copy=False)
 
-    def _blocks(self) -> Iterator[np.ndarray]:
+    def blocks(self, rows: int) -> Iterator[np.ndarray]:
+        """The inputs of the first `rows`, some at a time."""
         step = 1 + _CELLS_AT_ONCE // self.width
-        return (self.inputs_of(slice(start, start + step)) for start in range(0, self.rows, step))
+        return (self.inputs_of(slice(start, min(start + step, rows))) for start in range(0, rows, step))
 
     @functools.cached_property
     def is_sparse(self) -> bool:
@@ -133,13 +134,14 @@ class Samples:
         if precision not in self._lists and self.is_sparse:
             single = self._lists.get(SINGLE) if self.dtype == SINGLE.dtype else None
             widened = single and single._replace(values=single.values.astype(precision.dtype))
-            self._lists.setdefault(precision, widened or SparseRows.of(self._blocks(), precision))
+            self._lists.setdefault(precision, widened or SparseRows.of(self.blocks(self.rows), precision))
         return self._lists.get(precision)
 
     def subset(self, rows: np.ndarray) -> "Samples":
         """These rows, all for training. They keep the class weights of the whole."""
         part = Samples(np.empty((len(rows), 0)), self.targets[rows])
-        part = part.with_source(lambda some: self.inputs_of(rows[some]), self.dtype, self.dtype == SINGLE.dtype)
+        source = self._source  # `self` would make a cycle, and keep all its rows until the next full collection
+        part = part.with_source(lambda some: source(rows[some]), self.dtype, self.dtype == SINGLE.dtype)
         part.class_weights = None if self.class_weights is None else _frozen_copy(self.class_weights[rows])
         return part
 

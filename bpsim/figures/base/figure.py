@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QRect
+from PySide6.QtCore import QRect, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
@@ -14,6 +14,8 @@ from bpsim.lab.snapshot import Snapshot
 
 class Figure(QWidget):
     """`rebuild` makes what lasts as long as the data and the network's shape. `draw` restyles it for each frame."""
+
+    forgotten = Signal()
 
     def __init__(self, theme: Theme, selection: Selection | None = None) -> None:
         super().__init__()
@@ -33,6 +35,11 @@ class Figure(QWidget):
             self.rebuild(snapshot)
             self._built_for = structure
         self.draw(snapshot)
+
+    def forget(self) -> None:
+        """Lets go of the snapshot, which holds a whole run and its data."""
+        self.snapshot = self._built_for = None
+        self.forgotten.emit()
 
     def visible_rect(self) -> QRect:
         """The part that is not scrolled away."""

@@ -4,8 +4,7 @@ import time
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QObject
-
+from bpsim.figures.base.figure import Figure
 from bpsim.jobs import JobRunner
 
 Value = TypeVar("Value")
@@ -17,10 +16,11 @@ _COOLDOWN = 3.0  # times the last job's length, so that a view that follows the 
 class LatestResult(Generic[Value]):
     """A figure asks on every frame. One job runs at a time, and what is asked for meanwhile is skipped."""
 
-    def __init__(self, figure: QObject) -> None:
+    def __init__(self, figure: Figure) -> None:
         self.result: Value | None = None
         self._jobs = JobRunner(figure)
         self._jobs.interrupted.connect(self._forget)
+        figure.forgotten.connect(self._start_afresh)
         self._key: object = None
         self._cooldown_ends = 0.0
 
@@ -41,6 +41,9 @@ class LatestResult(Generic[Value]):
 
     def _keep(self, result: Value, ended: float, started: float) -> None:
         self.result, self._cooldown_ends = result, ended + _COOLDOWN * (ended - started)
+
+    def _start_afresh(self) -> None:
+        self._key = self.result = None
 
     def _forget(self) -> None:
         self.result = None

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
+from bpsim.data.blocks import row_blocks
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.figures.base.figure import Figure, as_image
 from bpsim.figures.base.legend import Legend, LegendEntry, Scale, Symbol
@@ -131,7 +132,10 @@ class Regions(Figure):
         self._backdrop_of, usual = (network, chosen, side, self._view), self._view == input_view(problem)
         points = encoded_grid(problem, side) if usual else problem.encode(grid(self._view, side))
         if chosen:
-            outputs = network.layer_outputs(points, [chosen.layer])[0][:, chosen.number]
+            parts = row_blocks(len(points), network.sizes[chosen.layer + 1])
+            outputs = np.hstack(
+                [network.layer_outputs(points[part], [chosen.layer])[0][:, chosen.number].copy() for part in parts]
+            )
             colours = self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
         elif _is_two_valued(snapshot):
             colours = self.theme.shades(neuron_shades(network, -1, network.predict(points)[:, 0]), _FLAT_STRENGTH)

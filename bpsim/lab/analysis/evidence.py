@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bpsim.data.blocks import row_blocks
 from bpsim.data.dataset import class_numbers
 from bpsim.engine.network import Network
 from bpsim.lab.analysis.images import Images
 
-_CHUNK, _MOST_FAVOURITES, _TYPICAL = 1000, 200, 20
+_MOST_FAVOURITES, _TYPICAL = 200, 20
 
 
 class Evidence(NamedTuple):
@@ -75,9 +76,9 @@ def preference(
 ) -> Preference:
     """It passes over every row, so it is not for the window's thread."""
     inputs, sums = images.problem.dataset.inputs, []
-    for start in range(0, len(inputs), _CHUNK):
+    for part in row_blocks(*inputs.shape):
         check()
-        chunk = images.problem.encode(inputs[start : start + _CHUNK])
+        chunk = images.problem.encode(inputs[part])
         signals = [chunk, *(network.layer_outputs(chunk, range(layer)) if layer else ())]
         sums.append(_sums(network, layer, signals, slice(number, number + 1))[:, 0])
     rows = np.argsort(-np.concatenate(sums), kind="stable")[:_MOST_FAVOURITES]

@@ -32,9 +32,8 @@ def stuck_neurons(network: Network, samples: Samples) -> dict[tuple[int, int], s
         if ACTIVATIONS[name].can_die:
             silent = np.flatnonzero(outputs.max(axis=0) <= 0)
             if len(silent) and some.rows < rows and rows * network.weight_count < 1e7:
-                silent = np.flatnonzero(
-                    network.layer_outputs(samples.inputs_of(slice(rows)), [layer])[0].max(axis=0) <= 0
-                )
+                blocks = (network.layer_outputs(block, [layer])[0] for block in samples.blocks(rows))
+                silent = np.flatnonzero(np.max([block.max(axis=0) for block in blocks], axis=0) <= 0)
             found |= {(layer, int(neuron)): "dead" for neuron in silent}
         elif ACTIVATIONS[name].bounded:
             stuck = np.flatnonzero(at_ends(outputs, name).mean(axis=0) >= _NEARLY_ALL)

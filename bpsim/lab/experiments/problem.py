@@ -25,6 +25,7 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 
 _MARGIN = 0.1  # a sigmoid reaches the ends of its range only with infinite weights
+_CELLS_AT_ONCE = 1 << 18
 
 _latest_large: list[Samples] = []
 _making_samples = threading.Lock()
@@ -42,7 +43,7 @@ def _scaling(kind: str, table: np.ndarray, span: tuple[float, float]) -> Scaling
 
 def _standard_scaling(inputs: np.ndarray, rows: np.ndarray) -> Scaling:
     """Many pixels are taken some columns at a time."""
-    parts = row_blocks(inputs.shape[1], len(rows), LARGE_CELLS) if inputs.dtype == np.float32 else [slice(None)]
+    parts = row_blocks(inputs.shape[1], len(rows), _CELLS_AT_ONCE) if inputs.dtype == np.float32 else [slice(None)]
     return Scaling.joined([Scaling.standard(inputs[rows, part].astype(float, copy=False)) for part in parts])
 
 
@@ -153,7 +154,7 @@ class Problem:
     def predict(self, network: Network, inputs: np.ndarray) -> np.ndarray:
         """The network's answers, with both inputs and answers in the user's units."""
         if inputs.size >= LARGE_CELLS:
-            parts = row_blocks(len(inputs), inputs.shape[1], LARGE_CELLS // 2)
+            parts = row_blocks(len(inputs), inputs.shape[1], _CELLS_AT_ONCE)
             return np.vstack([self.predict(network, inputs[rows]) for rows in parts])
         return self.target_scaling.undo(network.predict(self.encode(inputs)))
 

@@ -29,12 +29,24 @@ class DrawScheduler:
     def __init__(self, selection: Selection) -> None:
         self._selection = selection
         self._slots: list[_Slot] = []
+        self._subject: object = None
 
     def add(self, figure: Figure, urgency: float) -> None:
         self._slots.append(_Slot(figure, urgency))
 
+    def _free_hidden(self, snapshot: Snapshot) -> None:
+        """Or each closed tab would keep whichever run it showed last."""
+        for slot in self._slots:
+            for figure in (slot.figure, *slot.figure.findChildren(Figure)):
+                if not figure.isVisible() and figure.snapshot is not snapshot:
+                    figure.forget()
+                    slot.shown = None
+
     def draw(self, snapshot: Snapshot) -> None:
         now, spent = time.perf_counter(), 0.0
+        if (subject := (snapshot.problem, snapshot.network.sizes)) != self._subject:
+            self._subject = subject
+            self._free_hidden(snapshot)
         stale = [
             (slot, scene)
             for slot in self._slots
