@@ -56,7 +56,7 @@ def usual_data(table: Table, given: Values) -> DataChoice:
     return replace(choice, **usual | given)
 
 
-def _scaling(table: Table, data: Dataset) -> Values:
+def usual_scaling(table: Table, data: Dataset) -> Values:
     """Small numbers in a worked example must reach the network as they stand, or nobody could check it by hand."""
     if data.image_shape:
         return {"scale_inputs": "pixels", "scale_targets": "none" if data.classes else "standard"}
@@ -115,7 +115,7 @@ def candidates(choice: DataChoice) -> list[Values]:
     table, data = choice.table, choice.load()
     assert table is not None
     (rows, inputs), outputs, labels = data.inputs.shape, data.targets.shape[1], data.labels
-    scaling, holds_out = _scaling(table, data), bool(choice.validation or choice.test)
+    scaling, holds_out = usual_scaling(table, data), bool(choice.validation or choice.test)
     by_hand = scaling["scale_inputs"] == "none" and rows < _LEAST_ROWS_TO_SPLIT
     counts = np.unique(labels, return_counts=True)[1] if labels is not None else np.ones(1)
     truth_table, direct = _is_truth_table(data), not data.classes and not by_hand

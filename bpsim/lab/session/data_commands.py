@@ -1,6 +1,7 @@
 """Changes a session's data while its network stays: painted points, and edited tables."""
 
 import contextlib
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.experiments.own_data_defaults import usual_scaling
 from bpsim.lab.runs.forecast import rows_ahead
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.draft import TableDraft
@@ -121,19 +123,39 @@ def use_edited_table(
 
 def _use_edit(session: Session, table: Table) -> None:
     """The network and its settings stay if they fit. A table that is typed over is shelved."""
-    old, standing = session.experiment, session.standing
+    old, standing, choices = session.experiment, session.standing, session.around.choices
     typed_over = _is_typed_over(table_of(old), table)
     if typed_over and old.data.table:
         session.shelve_present()
     new = _with_same_network(old, table) if old.has_own_weights or not typed_over else None
-    new = new or session.around.choices.applied_to(Experiment.create(table=table))
-    # Typed weights are the start of a worked example, whatever steps have been tried from them.
-    typed = old.has_own_weights and not old.inherited and not standing.is_costly
-    source = (
-        old if typed or not any(standing.position) else session.with_present_weights(old, session.network, old.frozen)
-    )
-    new = new.with_weights_of(source)
+    if new and not old.has_own_weights:
+        new = _rescaled(old, new, chosen=choices.settings)
+    new = new or choices.applied_to(choices.usual_for(table))
+    if old.has_own_weights or new.data.scale_inputs == old.data.scale_inputs:
+        # Typed weights are the start of a worked example, whatever steps have been tried from them.
+        typed = old.has_own_weights and not old.inherited and not standing.is_costly
+        goes_on = not typed and any(standing.position)
+        new = new.with_weights_of(session.with_present_weights(old, session.network, old.frozen) if goes_on else old)
     session.begin(new, goes_on=new.weights is not None)
+
+
+def _rescaled(old: Experiment, new: Experiment, chosen: Collection[str]) -> Experiment | None:
+    """Numbers that an edit has made large, or small, are scaled as in a typed table, unless the user has `chosen`.
+
+    None if that goes for the targets, since they may need another output layer too.
+    """
+    table = table_of(new)
+    before = usual_scaling(replace(table_of(old), handmade=True), old.problem.dataset)
+    usual = usual_scaling(table, new.problem.dataset)
+
+    def follows(name: str) -> bool:
+        was_large, is_large, is_scaled = (values[name] != "none" for values in (before, usual, new.settings))
+        # Only a table that can be worked by hand gains anything from losing its scaling.
+        return name not in chosen and was_large == is_scaled != is_large and (is_large or table.rows <= _FEW_ROWS)
+
+    if follows("scale_targets"):
+        return None
+    return new.with_settings(scale_inputs=usual["scale_inputs"]) if follows("scale_inputs") else new
 
 
 def _is_typed_over(old: Table, new: Table) -> bool:
