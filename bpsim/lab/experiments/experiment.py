@@ -216,10 +216,8 @@ class Experiment:
         """Whether the starting weights are other than those that the seed draws."""
         if self.weights is None:
             return False
-        drawn = replace(self, weights=None).starting_network().weights
-        return not all(
-            np.allclose(own[0], other[0], rtol=1e-12) for own, other in zip(self.weights.matrices, drawn, strict=True)
-        )
+        layers = zip(self.weights.matrices, self.problem.drawn_network(self.design).weights, strict=True)
+        return not all(np.allclose(own, drawn, rtol=1e-12) for own, drawn in layers)
 
     @property
     def dropout(self) -> float:

@@ -8,6 +8,7 @@ from bpsim import InputError
 from bpsim.data.choice import DataChoice
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import prepare
+from bpsim.lab.experiments.weight_edits import Weight, edited
 
 
 def test_settings_survive_json():
@@ -22,6 +23,14 @@ def test_a_lessons_weights_give_way_when_they_cannot_apply(change):
     changed = lesson.with_settings(**change)
     assert changed.weights is None
     assert changed.starting_network().sizes == changed.sizes
+
+
+@pytest.mark.parametrize("neuron", [0, 1])
+def test_an_edit_to_any_neuron_departs_from_the_seed(neuron):
+    drawn = Experiment.create(dataset="xor")
+    network = drawn.starting_network()
+    assert not drawn.starting_from(network, frozenset()).departs_from_seed
+    assert drawn.starting_from(edited(network, {Weight(0, neuron, 1): 5}), frozenset()).departs_from_seed
 
 
 def test_activations_follow_the_layers():
