@@ -9,6 +9,7 @@ from bpsim.lab.analysis.stuck_neurons import at_ends, stuck_neurons
 from bpsim.lab.diagnosis.baselines import accuracy, straight_fit, unexplained
 from bpsim.lab.diagnosis.case import Case, Fix, Symptom
 from bpsim.lab.diagnosis.fixes import NEW_WEIGHTS, eta_times, hidden_activation, output_activation
+from bpsim.lab.experiments.dependent_settings import new_layer_activation
 
 _RANDOM_STARTS: list[Fix] = [{"init": "uniform", "init_range": 1.0}, {"init": "glorot"}, {"init": "nguyen-widrow"}]
 
@@ -107,7 +108,7 @@ def no_non_linearity(case: Case) -> Symptom | None:
         else N_("Without a non-linear hidden layer the network cannot bend, and R² stays at about {r2:.2f} or less.")
     )
     fixes = [hidden_activation(case, name) for name in ("tansig", "logsig")]
-    fixes += [{"hidden": (size,), "activations": (case.experiment.new_layer_activation, output)} for size in (3, 5)]
+    fixes += [{"hidden": (size,), "activations": (new_layer_activation(case.design), output)} for size in (3, 5)]
     fixes += [{"hidden": sizes, "activations": (*["tansig"] * len(sizes), output)} for sizes in ((5,), (10,), (8, 8))]
     return Symptom(template, {"r2": max(0, 1 - left)}, fixes)
 

@@ -10,28 +10,24 @@ from bpsim.data.choice import HOLDING, DataChoice
 from bpsim.data.table import Table
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.initialisers import SEARCHES
-from bpsim.engine.least_squares import fits
-from bpsim.engine.methods import METHODS
-from bpsim.engine.methods.method import Method
 from bpsim.engine.network import Network
 from bpsim.engine.network_settings import Design, check_population, check_shape, count_weights, matrix_shapes
 from bpsim.engine.training_settings import PROBABILITIES, Training
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.lab.experiments.dependent_settings import DependentSettings, own_settings
 from bpsim.lab.experiments.lesson import frozen_weights
 from bpsim.lab.experiments.lesson_registry import find_lesson
-from bpsim.lab.experiments.own_data_defaults import USUAL_SHARE, candidates
 from bpsim.lab.experiments.perceptron import (
+    back_to_backpropagation,
     implied_method,
     leaves_perceptron,
-    own_settings_for,
     perceptron_network,
-    way_back,
 )
-from bpsim.lab.experiments.presets import OWN_DATA, dataset_settings, method_needs, method_settings
+from bpsim.lab.experiments.presets import dataset_settings, method_needs
 from bpsim.lab.experiments.problem import Problem, prepare
 from bpsim.lab.experiments.starting_weights import NO_ROWS, StartingWeights
-from bpsim.lab.experiments.tuning import at_hand, tuned
+from bpsim.lab.experiments.tuning import tuned
 from bpsim.lab.experiments.weight_edits import Weight, masks
 from bpsim.settings import SettingValue, belonging_to, declared, refuse_unknown
 
@@ -40,19 +36,8 @@ SETTINGS = {name: setting for group in GROUPS.values() for name, setting in decl
 
 # A change to one of these asks for freshly drawn weights.
 _REDRAW_SETTINGS = ("dataset", "hidden", "bias", "init", "init_range", "seed", "features", "bits", "classes", "lags")
-_SEARCHED_NEURONS = 8
-_BRISK_WEIGHTS = 1000
 _SEARCH_SETTINGS = ("population", "generations")
-
-
-def _own_settings(lesson: str | None, dataset: str | None, table: Table | None) -> dict[str, SettingValue]:
-    if lesson:
-        return find_lesson(lesson).settings
-    return at_hand(table) if table else dataset_settings(dataset or "")
-
-
-def _default_layers(data: DataChoice) -> set[tuple[int, ...]]:
-    return {tuple(each["hidden"]) for each in candidates(data)}
+_REDRAW_IF_USED = ("direct", *_SEARCH_SETTINGS)
 
 
 @dataclass(frozen=True)
@@ -168,6 +153,7 @@ class Experiment:
 
     @property
     def learnt(self) -> np.ndarray:
+        """The keys of the rows that the starting weights have been trained on."""
         return self.weights.learnt if self.weights else NO_ROWS
 
     @property
@@ -192,12 +178,8 @@ class Experiment:
 
     def with_weights_of(self, other: "Experiment") -> Self:
         """With the starting weights of `other`, if they fit and have learnt none of the rows that are held out here."""
-        fits = (self.sizes, self.matrix_shapes, self.design.bias) == (
-            other.sizes,
-            other.matrix_shapes,
-            other.design.bias,
-        )
-        if not fits or self.would_flatter(other):
+        shape, other_shape = ((each.sizes, each.matrix_shapes, each.design.bias) for each in (self, other))
+        if shape != other_shape or self.would_flatter(other):
             return self
         return replace(self, weights=other.weights, frozen=other.frozen, inherited=other.inherited)
 
@@ -209,6 +191,7 @@ class Experiment:
         return twins or self.problem.holds_out(other.learnt)
 
     def untrained(self) -> Self:
+        """With the seed's weights in place of any that an earlier run had trained."""
         return replace(self, weights=None, inherited=False) if self.inherited else self
 
     @property
@@ -227,7 +210,7 @@ class Experiment:
     def uses(self, name: str) -> bool:
         """Whether the setting has any effect here."""
         needs = {
-            "slope": any(ACTIVATIONS[name].has_slope for name in self.design.activations),
+            "slope": any(ACTIVATIONS[each].has_slope for each in self.design.activations),
             "init_range": self.design.init == "uniform",
             "features": self.problem.dataset.inputs.shape[1] == 2,
             "patience": self.data.validation > 0,
@@ -250,22 +233,21 @@ class Experiment:
         given = {name: SETTINGS[name].check(value) for name, value in given.items()}
         old = self.settings
         if self.is_perceptron and leaves_perceptron(given):
-            own = _own_settings(self.lesson, self.data.dataset, self.data.table)
-            back, rest = way_back(old, own, given, keeps_shape=self.weights is not None)
+            own = own_settings(self.data, self.lesson)
+            back, rest = back_to_backpropagation(old, own, given, keeps_shape=self.weights is not None)
             return self._changed(back).with_settings(**rest)
         given = implied_method(old, given) | given
-        follow = self._dependent_changes({name: value for name, value in given.items() if value != old[name]})
+        rows = self.problem.target_samples.train_rows
+        dependents = DependentSettings(self.data, self.design, self.training, self.lesson, self.sizes, rows)
+        follow = dependents.following({name: value for name, value in given.items() if value != old[name]})
         if given.get("method") == "perceptron" and (not self.is_perceptron or "activations" in given):
             follow |= method_needs("perceptron") | perceptron_network(given, self.problem.dataset.targets)
         return self._changed(follow | given)
 
     def _changed(self, changes: Mapping[str, SettingValue]) -> Self:
         old = self.settings
-        redrawn = any(changes.get(name, old[name]) != old[name] for name in _REDRAW_SETTINGS)
-        redrawn |= self.design.init in SEARCHES and any(
-            changes.get(name, old[name]) != old[name] for name in _SEARCH_SETTINGS
-        )
-        redrawn |= self.uses("direct") and changes.get("direct", old["direct"]) != old["direct"]
+        altered = {name for name, value in changes.items() if value != old[name]}
+        redrawn = any(name in _REDRAW_SETTINGS or (name in _REDRAW_IF_USED and self.uses(name)) for name in altered)
         groups = {key: replace(getattr(self, key), **belonging_to(group, changes)) for key, group in GROUPS.items()}
         if redrawn or (len(self.learnt) and replace(self.drawn(), **groups).would_flatter(self)):
             return replace(self.drawn(), **groups)
@@ -285,68 +267,3 @@ class Experiment:
         except InputError as error:
             return str(error)
         return None
-
-    def _dependent_changes(self, changed: dict[str, SettingValue]) -> dict[str, SettingValue]:
-        dataset = self.data.dataset
-        follow: dict[str, SettingValue] = {}
-        if "method" in changed:
-            own = own_settings_for(changed["method"], _own_settings(self.lesson, dataset, self.data.table), dataset)
-            if own.get("method") == "perceptron":
-                follow["epochs"] = own.get("epochs", Training.epochs)
-            follow |= method_settings(dataset or OWN_DATA, own, self.training.method, changed["method"])
-            output = changed.get("activations", self.design.activations)[-1]
-            if output not in PROBABILITIES and follow.get("loss", self.training.loss) == "cross_entropy":
-                follow["loss"] = "squared"
-            if self.data.table and not self.lesson:  # the epochs that cross-validation found are for its own method
-                follow.setdefault("epochs", max(own["epochs"], Training.epochs * (changed["method"] != own["method"])))
-            if not changed.get("validation", self.data.validation):
-                follow["patience"] = None
-            if self.data.table and METHODS[changed["method"]].least_squares and "hidden" not in changed:
-                follow["hidden"] = self._hidden_for_least_squares()
-            if self.data.table and self._would_fit_exactly(METHODS[changed["method"]]):
-                follow["direct"], follow["init"] = False, "glorot"
-        if "hidden" in changed:
-            *hidden, output = self.design.activations
-            count = len(changed["hidden"])
-            follow["activations"] = (*[*hidden, *[self.new_layer_activation] * count][:count], output)
-        if changed.get("init") in SEARCHES and self.data.table and not self.lesson and self.design.init not in SEARCHES:
-            follow |= self._suited_to_a_search(self.data.table, "hidden" in changed)
-        if changed.get("direct") is False and self.design.init == "line":
-            follow["init"] = "glorot"
-        if changed.get("lags"):
-            follow["split"] = "ordered"
-        if changed.get("patience") and self.data.table and self.data.test and not self.data.validation:
-            follow["validation"] = USUAL_SHARE
-        if changed.get("validation") == 0:
-            follow["patience"] = None
-        return follow
-
-    def _suited_to_a_search(self, table: Table, has_own_layers: bool) -> dict[str, SettingValue]:
-        """Weights within ±3 throw wide ReLU layers far off, and need more training than a start from a line."""
-        design, own = self.design, at_hand(table)
-        follow = {"epochs": max(own["epochs"], Training.epochs)} if self.training.epochs == own["epochs"] else {}
-        if not has_own_layers and design.hidden == tuple(own["hidden"]) and design.activations[0] == "relu":
-            follow |= {"hidden": (_SEARCHED_NEURONS,), "activations": ("tansig", design.activations[-1])}
-        return follow
-
-    def _would_fit_exactly(self, method: Method) -> bool:
-        """No penalty holds direct links back, so with enough of them lm fits the noise in one step."""
-        wide = 2 * self.sizes[0] > self.problem.target_samples.train_rows
-        return wide and self.design.direct and not self.lesson and method.least_squares and not method.sets_penalty
-
-    def _hidden_for_least_squares(self) -> tuple[int, ...]:
-        """The default layers of a user's table, halved if they are more than lm and br can take. Others stay."""
-        (inputs, *hidden, outputs), design = self.sizes, self.design
-        errors = self.problem.target_samples.train_rows * outputs
-        if fits(self.weight_count, errors) or tuple(hidden) not in _default_layers(self.data):
-            return design.hidden
-        while (
-            max(hidden) > 1 and count_weights((inputs, *hidden, outputs), design.bias, design.direct) > _BRISK_WEIGHTS
-        ):
-            hidden = [max(1, size // 2) for size in hidden]
-        return tuple(hidden)
-
-    @property
-    def new_layer_activation(self) -> str:
-        *hidden, output = self.design.activations
-        return hidden[-1] if hidden else "logsig" if output in ("logsig", "hardlim") else "tansig"

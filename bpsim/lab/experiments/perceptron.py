@@ -15,7 +15,7 @@ from bpsim.settings import SettingValue
 Values = Mapping[str, SettingValue]
 
 _SMOOTH = {"hardlim": "logsig", "hardlims": "tansig"}
-_BY_HAND = {"eta": 0.5, "momentum": 0.5, "batch_size": 1, "goal": 0.001, "epochs": 5000}
+_PLAIN_BACKPROPAGATION = {"eta": 0.5, "momentum": 0.5, "batch_size": 1, "goal": 0.001, "epochs": 5000}
 
 
 def _is_step(activations: tuple[str, ...]) -> bool:
@@ -53,10 +53,10 @@ def own_settings_for(method: str, own: Values, dataset: str | None) -> dict[str,
     """A perceptron's lesson has no rates for backpropagation, so those come from its data."""
     if own.get("method") != "perceptron" or method == "perceptron":
         return dict(own)
-    return dataset_settings(dataset) if dataset else dict(_BY_HAND)
+    return dataset_settings(dataset) if dataset else dict(_PLAIN_BACKPROPAGATION)
 
 
-def way_back(old: Values, own: Values, given: Values, keeps_shape: bool) -> tuple[Values, Values]:
+def back_to_backpropagation(old: Values, own: Values, given: Values, keeps_shape: bool) -> tuple[Values, Values]:
     """The changes that make a perceptron a network for backpropagation, and `given` as it then applies.
 
     What the perceptron displaced goes back to the lesson's or the data's `own` settings.

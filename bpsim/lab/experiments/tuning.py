@@ -24,14 +24,15 @@ from bpsim.settings import belonging_to
 
 _FOLDS, _MOST_ROWS = 5, 4000
 _STAGES, _BATCH = (1, 2, 4, 8, 16, 32), 32
-_IMPROVING = 0.03
+_IMPROVING = 0.03  # of the error, in the last stage
 _UPDATES = 4000  # which tells candidates apart, if it does not finish their training
 _WORK = 9e9  # weights × samples, for all the runs together
 _OVERHEAD = 300  # weights' worth, for each sample
 _AS_GOOD = 0.01  # of the best error
 _HARMLESS_FOR_CLASSES = 0.06  # accuracy still rises while overconfidence begins to raise the error
-_DOMINANT, _WEIGHTS_MAY_COST = 0.75, 0.025
-_FINE = 1.0
+_DOMINANT = 0.75  # of the rows, in one class
+_BALANCE_MAY_COST = 0.025  # of accuracy
+_NOT_POSITIVE_PENALTY = 1.0
 _NOISY = 0.005  # of the variance
 
 
@@ -66,8 +67,8 @@ def last_tuning(table: Table) -> Tuning | None:
     return next(reversed(_tunings.get(table, {}).values()), None)
 
 
-def at_hand(table: Table) -> Values:
-    """Suitable settings without any training: the last that were chosen, or else a first guess."""
+def settings_without_training(table: Table) -> Values:
+    """The last that were chosen, or else a first guess."""
     return tuning.settings if (tuning := last_tuning(table)) else candidates(usual_data(table, {}))[0]
 
 
@@ -82,14 +83,10 @@ def _cross_validate(choice: DataChoice) -> Tuning:
     """Where no class dominates, weights for the rare ones are given up if they cost much accuracy."""
     found, labels = candidates(choice), choice.load().labels
     tuning = _compare(choice, found)
-    if (
-        found[0]["balance"]
-        and tuning.folds
-        and labels is not None
-        and np.bincount(labels).max() < _DOMINANT * len(labels)
-    ):
+    none_dominates = labels is not None and np.bincount(labels).max() < _DOMINANT * len(labels)
+    if found[0]["balance"] and tuning.folds and none_dominates:
         plain = _compare(choice, [each | {"balance": False} for each in found])
-        return plain if plain.accuracy > tuning.accuracy + _WEIGHTS_MAY_COST else tuning
+        return plain if plain.accuracy > tuning.accuracy + _BALANCE_MAY_COST else tuning
     return tuning
 
 
@@ -105,10 +102,8 @@ def _compare(choice: DataChoice, found: list[Values]) -> Tuning:
         splits = folds(sample, _FOLDS, choice.data_seed, choice.split == "ordered")[::-1]
     except InputError:  # too few rows
         return Tuning(found, 0)
-    stages, (inputs, outputs) = (
-        [_stages(each, len(rows)) for each in found],
-        (dataset.inputs.shape[1], dataset.targets.shape[1]),
-    )
+    stages = [_stages(each, len(rows)) for each in found]
+    inputs, outputs = dataset.inputs.shape[1], dataset.targets.shape[1]
     work = len(rows) * sum(
         epochs[-1] * (count_weights((inputs, *each["hidden"], outputs), True) + _OVERHEAD)
         for each, epochs in zip(found, stages, strict=True)
@@ -157,10 +152,12 @@ def _answers(problem: Problem, settings: Values, stages: list[int], held: np.nda
 
 
 def _losses(answers: np.ndarray, held: Dataset, sample: Dataset, balance: bool, positive: bool) -> np.ndarray:
-    """By stage and row: the squared error as a share of the variance, and a fine for an impossible answer."""
+    """By stage and row: the squared error as a share of the variance, and more for an impossible answer."""
     variance, labels = sample.targets.var(axis=0), held.labels
     variance = np.maximum(variance.mean() if sample.classes else variance, 1e-100)
-    losses = np.mean((answers - held.targets) ** 2 / variance + _FINE * positive * (answers <= 0), axis=2)
+    losses = np.mean(
+        (answers - held.targets) ** 2 / variance + _NOT_POSITIVE_PENALTY * positive * (answers <= 0), axis=2
+    )
     if balance and labels is not None:
         weights = 1 / np.bincount(labels)[labels]
         losses *= weights / weights.mean()

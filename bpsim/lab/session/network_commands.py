@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bpsim.engine.network import Network
+from bpsim.lab.experiments.dependent_settings import new_layer_activation
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.weight_edits import Weight, carried_over, carried_weight, renumbered, without_neuron
 from bpsim.lab.session.session import Session
@@ -68,7 +69,7 @@ def with_layer(experiment: Experiment, layer: int) -> dict[str, object]:
     """The settings for a new hidden layer at this place."""
     hidden, activations = list(experiment.design.hidden), list(experiment.design.activations)
     hidden.insert(layer, hidden[min(layer, len(hidden) - 1)] if hidden else _NEW_LAYER_SIZE)
-    activations.insert(min(layer, len(activations) - 1), experiment.new_layer_activation)
+    activations.insert(min(layer, len(activations) - 1), new_layer_activation(experiment.design))
     return {"hidden": hidden, "activations": activations}
 
 
