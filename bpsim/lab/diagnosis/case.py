@@ -11,6 +11,7 @@ from bpsim.data.builtin import DATASETS
 from bpsim.data.scaling import Scaling
 from bpsim.lab.diagnosis.baselines import noise_share, unexplained
 from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.experiments.tuning import last_tuning, tuned
 from bpsim.lab.runs.labels import label_changes
 from bpsim.lab.snapshot import Snapshot
 
@@ -109,7 +110,9 @@ class Case:
     def usual(self) -> Experiment:
         """The settings that came with this lesson or data."""
         lesson, data = self.experiment.lesson, self.data
-        return Experiment.create(lesson=lesson) if lesson else Experiment.create(dataset=data.dataset, table=data.table)
+        if data.table and not lesson:
+            return Experiment.plain(data.table, **(last_tuning(data.table) or tuned(data.table)).settings)
+        return Experiment.create(lesson=lesson) if lesson else Experiment.create(dataset=data.dataset)
 
     @cached_property
     def since(self) -> int:

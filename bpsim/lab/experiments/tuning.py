@@ -52,6 +52,7 @@ class Tuning:
 
 
 _tunings: weakref.WeakKeyDictionary[Table, dict[tuple[object, ...], Tuning]] = weakref.WeakKeyDictionary()
+_last_tunings: weakref.WeakKeyDictionary[Table, Tuning] = weakref.WeakKeyDictionary()
 
 
 def tuned(table: Table, settings: Values | None = None) -> Tuning:
@@ -60,11 +61,13 @@ def tuned(table: Table, settings: Values | None = None) -> Tuning:
     known = _tunings.setdefault(table, {})
     if choice.holding not in known:
         known[choice.holding] = _cross_validate(choice)
+    _last_tunings[table] = known[choice.holding]
     return known[choice.holding]
 
 
 def last_tuning(table: Table) -> Tuning | None:
-    return next(reversed(_tunings.get(table, {}).values()), None)
+    """The one that was last asked for, and so that of the test rows in use."""
+    return _last_tunings.get(table)
 
 
 def settings_without_training(table: Table) -> Values:

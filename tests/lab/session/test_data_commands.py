@@ -55,12 +55,26 @@ def test_large_inputs_stay_unscaled_for_the_users_own(own):
     assert weights(session) == before
 
 
-def test_settings_for_a_retyped_table_are_not_tuned_on_the_users_test_rows():
+def noisy_table():
     x = np.random.default_rng(0).normal(size=(90, 3))
-    table = Table.from_dataset("t", Dataset(x, np.abs(x[:, :1]) + x[:, 1:2] + x[::-1, 2:] / 2))
+    return Table.from_dataset("t", Dataset(x, np.abs(x[:, :1]) + x[:, 1:2] + x[::-1, 2:] / 2))
+
+
+def test_settings_for_a_retyped_table_are_not_tuned_on_the_users_test_rows():
     session = started(dataset="moons")
     session.change(test=50)
-    use_edited_table(session, table)
+    use_edited_table(session, noisy_table())
     table = session.experiment.data.table
     fair, flattering = Experiment.create(table=table, test=50), Experiment.create(table=table).with_settings(test=50)
     assert session.experiment == fair != flattering
+
+
+def test_a_method_comes_back_with_the_rates_that_were_tuned_for_the_present_test_rows():
+    session = started(table=noisy_table())
+    first = session.experiment
+    session.change(test=50)
+    assert session.experiment.training != first.training
+    session.forget_choices()
+    session.change(method="gd")
+    session.change(method="adam")
+    assert (session.experiment.training.eta, session.experiment.training.l2) == (first.training.eta, first.training.l2)
