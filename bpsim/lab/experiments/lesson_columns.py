@@ -14,25 +14,25 @@ from bpsim.lab.experiments.lesson_forms import (
     check_keys,
     count,
     is_finite,
+    is_list_of,
     is_rows,
+    looking_like,
     one_of,
     place_like,
     require,
     tables,
 )
 
-_TEXT: Form = (lambda value: isinstance(value, str), N_("{key} must be text in quotes."), {})
-_TEXTS: Form = (
-    lambda value: isinstance(value, list) and all(map(_TEXT[0], value)), N_("{key} must be a list of texts."), {},
-)  # fmt: skip
-_VALUES: Form = (
-    lambda value: isinstance(value, list) and all(type(each) is float or is_finite(each) for each in value),
-    N_("{key} must be a list of numbers, with nan where one is missing."), {},
-)  # fmt: skip
-_VIEW: Form = (
+_TEXT = Form(lambda value: isinstance(value, str), N_("{key} must be text in quotes."))
+_TEXTS = Form(lambda value: is_list_of(value, _TEXT.fits), N_("{key} must be a list of texts."))
+_VALUES = Form(
+    lambda value: is_list_of(value, lambda each: type(each) is float or is_finite(each)),
+    N_("{key} must be a list of numbers, with nan where one is missing."),
+)
+_VIEW = looking_like(
+    [[-1, 1], [-1, 1]],
     lambda value: is_rows(value) and len(value) > 1 and all(len(each) == 2 and each[0] <= each[1] for each in value),
-    N_("{key} must look like {example}, not {value!r}."), {"example": [[-1, 1], [-1, 1]]},
-)  # fmt: skip
+)
 TABLE_KEYS = {
     "name": _TEXT, "named": FLAG, "view": _VIEW, "time": count(1, MOST_COLUMNS), "test_rows": count(0),
     "image_shape": place_like(28, 28), "column": tables(MOST_COLUMNS),

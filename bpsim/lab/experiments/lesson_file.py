@@ -1,4 +1,4 @@
-"""Reads a lesson's file and checks its form. Whether its settings work is for `checking.py`."""
+"""Reads a lesson's file and checks its form. Whether its settings work is for `lessons/checking.py`."""
 
 import contextlib
 import tomllib
@@ -13,19 +13,23 @@ from bpsim.i18n import N_, _
 from bpsim.lab.experiments.lesson import GROUPS, Lesson, LessonData, LessonStep, Numbers, Start
 from bpsim.lab.experiments.lesson_columns import read_columns
 from bpsim.lab.experiments.lesson_forms import (
+    DATA,
     FLAG,
     FROZEN,
     LONGEST_NAME,
     LONGEST_TEXT,
     MATRICES,
     TABLE,
+    WEIGHT,
     Form,
     check_keys,
     count,
     is_finite,
+    is_list_of,
     is_nested,
     is_rows,
     is_whole,
+    looking_like,
     one_of,
     place_like,
     tables,
@@ -41,18 +45,9 @@ MOST_SHOWN, MOST_CONTROLS = 2, 4
 KINDS = ("say", "ask", "trap")
 PANELS = ("network", "result", "error", "tabs")
 TABS = (
-    "layers",
-    "weights",
-    "step",
-    "gradient",
-    "history",
-    "surface",
-    "landscape",
-    "samples",
-    "sample-error",
-    "compare",
+    "layers", "weights", "step", "gradient", "history", "surface", "landscape", "samples", "sample-error", "compare",
     "search",
-)
+)  # fmt: skip
 FIGURES = ("layers", "weights", "gradient", "history", "surface", "landscape", "sample-error")
 """The tabs that hold a figure, rather than a table or formulas."""
 SHOWN = ("network", "result", "error", *TABS)
@@ -65,62 +60,58 @@ QUANTITIES = {"sum": (1, 2), "output": (1, 2), "error": (1,), "loss": (), "delta
 
 def _is_quantity(value: Any) -> bool:
     return isinstance(value, list) and any(
-        value[:1] == [kind] and place_like(*example)[0](value[1:]) for kind, example in QUANTITIES.items()
+        value[:1] == [kind] and place_like(*example).fits(value[1:]) for kind, example in QUANTITIES.items()
     )
 
 
-_TRAIN: Form = (
-    lambda value: isinstance(value, bool) or is_whole(value, 1, 10**12),
-    N_("{key} must be true, or the epoch to stop at, not {value!r}."), {},
-)  # fmt: skip
-_SECONDS: Form = (
-    lambda value: is_nested(value, 0) and 0 <= value <= 3600, N_("{key} must be from 0 to 3,600, not {value!r}."), {},
-)  # fmt: skip
-_FIGURES: Form = (
-    lambda value: isinstance(value, list) and all(each in FIGURES for each in value),
-    N_("{key} must be a list of some of {names}, not {value!r}."), {"names": ", ".join(FIGURES)},
-)  # fmt: skip
-_SHOW: Form = (
-    lambda value: texts(1, MOST_SHOWN, LONGEST_NAME)[0](value) and all(each in SHOWN for each in value),
-    N_("{key} must be a list of one or two of {names}, not {value!r}."), {"names": ", ".join(SHOWN)},
-)  # fmt: skip
-_STEPS: Form = (
-    lambda value: isinstance(value, list) and 0 < len(value) <= MOST_STEPS and all(map(TABLE[0], value)),
-    N_("Begin each step with [[step]]. There can be 1 to {most} of them."), {"most": MOST_STEPS},
-)  # fmt: skip
-_ROWS: Form = (is_rows, N_("{key} must be rows of numbers, all of one length, such as [[0, 1], [1, 0]]."), {})
-_ANSWER: Form = (
-    lambda value: is_finite(value) or isinstance(value, str),
-    N_("{key} must be a number, or one of the step's choices, not {value!r}."), {},
-)  # fmt: skip
-_TOLERANCE: Form = (
-    lambda value: is_finite(value) and value >= 0, N_("{key} must be a number, 0 or more, not {value!r}."), {},
-)  # fmt: skip
-_QUANTITY: Form = (
-    _is_quantity, N_("{key} must look like {example}, not {value!r}."),
-    {"example": " / ".join(str([kind, *place]) for kind, place in QUANTITIES.items())},
-)  # fmt: skip
-_DRAWING: Form = (
-    lambda value: is_nested(value, 3)
-    and all(len(point) == 2 and all(0 <= each <= 1 for each in point) for stroke in value for point in stroke),
-    N_("{key} must be strokes of points [x, y] from 0 to 1, such as [[[0.5, 0.2], [0.5, 0.8]]]."), {},
-)  # fmt: skip
-_AXES: Form = (
-    lambda value: isinstance(value, list) and len(value) == 2 and all(map(place_like(1, 2, 0)[0], value))
-    and value[0] != value[1],
-    N_("{key} must be two different weights, such as [[1, 1, 0], [1, 1, 1]], not {value!r}."), {},
-)  # fmt: skip
-_ANGLE: Form = (
-    lambda value: is_nested(value, 1) and len(value) == 2 and 0 <= value[0] <= 360 and 0 <= value[1] <= 90,
-    N_("{key} must be a turn from 0 to 360 and a tilt from 0 to 90, such as [335, 36], not {value!r}."), {},
-)  # fmt: skip
+def _is_drawing(value: Any) -> bool:
+    return is_nested(value, 3) and all(
+        len(point) == 2 and all(0 <= each <= 1 for each in point) for stroke in value for point in stroke
+    )
 
-# A project has read its lessons' tables already.
-_DATA: Form = (lambda value: isinstance(value, dict | LessonData), *TABLE[1:])
+
+_TRAIN = Form(
+    lambda value: isinstance(value, bool) or is_whole(value, 1, 10**12),
+    N_("{key} must be true, or the epoch to stop at, not {value!r}."),
+)
+_SECONDS = Form(
+    lambda value: is_nested(value, 0) and 0 <= value <= 3600, N_("{key} must be from 0 to 3,600, not {value!r}.")
+)
+_FIGURES = Form(
+    lambda value: is_list_of(value, one_of(FIGURES).fits),
+    N_("{key} must be a list of some of {names}, not {value!r}."),
+    {"names": ", ".join(FIGURES)},
+)
+_SHOW = Form(
+    lambda value: texts(1, MOST_SHOWN, LONGEST_NAME).fits(value) and all(each in SHOWN for each in value),
+    N_("{key} must be a list of one or two of {names}, not {value!r}."),
+    {"names": ", ".join(SHOWN)},
+)
+_STEPS = tables(MOST_STEPS)._replace(message=N_("Begin each step with [[step]]. There can be 1 to {most} of them."))
+_ROWS = Form(is_rows, N_("{key} must be rows of numbers, all of one length, such as [[0, 1], [1, 0]]."))
+_ANSWER = Form(
+    lambda value: is_finite(value) or isinstance(value, str),
+    N_("{key} must be a number, or one of the step's choices, not {value!r}."),
+)
+_TOLERANCE = Form(
+    lambda value: is_finite(value) and value >= 0, N_("{key} must be a number, 0 or more, not {value!r}.")
+)
+_QUANTITY = looking_like(" / ".join(str([kind, *place]) for kind, place in QUANTITIES.items()), _is_quantity)
+_DRAWING = Form(
+    _is_drawing, N_("{key} must be strokes of points [x, y] from 0 to 1, such as [[[0.5, 0.2], [0.5, 0.8]]].")
+)
+_AXES = Form(
+    lambda value: is_list_of(value, WEIGHT.fits) and len(value) == 2 and value[0] != value[1],
+    N_("{key} must be two different weights, such as [[1, 1, 0], [1, 1, 1]], not {value!r}."),
+)
+_ANGLE = Form(
+    lambda value: is_nested(value, 1) and len(value) == 2 and 0 <= value[0] <= 360 and 0 <= value[1] <= 90,
+    N_("{key} must be a turn from 0 to 360 and a tilt from 0 to 90, such as [335, 36], not {value!r}."),
+)
 
 _SHARED_KEYS = {"weights": MATRICES, "frozen": FROZEN, "notation": words(LONGEST_NAME), "digits": count(1, 100)}
 LESSON_KEYS = {
-    "title": words(LONGEST_NAME), "settings": TABLE, "data": _DATA, **_SHARED_KEYS, "step": _STEPS,
+    "title": words(LONGEST_NAME), "settings": TABLE, "data": DATA, **_SHARED_KEYS, "step": _STEPS,
     "plain": FLAG, "group": one_of(GROUPS), "order": count(0), "figures": _FIGURES,
     "credit": words(LONGEST_TEXT), "start": tables(MOST_STARTS),
 }  # fmt: skip
@@ -132,7 +123,7 @@ STEP_KEYS = {
     **dict.fromkeys(KINDS, words(LONGEST_TEXT)), **dict.fromkeys(("forget", "reset", "restart", "race"), FLAG),
     "seek": count(0), "set": TABLE, **_SHARED_KEYS, "present": count(1, MOST_PRESENTED), "train": _TRAIN,
     "seconds": _SECONDS, "keep": words(LONGEST_NAME), "tab": one_of(TABS), "enlarge": one_of(PANELS),
-    "point": words(LONGEST_NAME), "neuron": place_like(1, 2), "weight": place_like(1, 2, 0), "stage": one_of(STAGES),
+    "point": words(LONGEST_NAME), "neuron": place_like(1, 2), "weight": WEIGHT, "stage": one_of(STAGES),
     "layer": count(1, 100), "sample": count(1), "report": FLAG, "view": one_of(VIEWS), "ahead": count(1),
     "practice": FLAG, "code": one_of(("numpy", "matlab")), "answer": _ANSWER, "tolerance": _TOLERANCE,
     "choices": texts(2, MOST_CHOICES, LONGEST_CHOICE), "quantity": _QUANTITY, "drawing": _DRAWING,
@@ -241,8 +232,6 @@ def _check_answer(given: dict[str, Any]) -> None:
         raise InputError(_("An answer in quotes needs choices. Write a number without quotes."))
     if "tolerance" in given and ("choices" in given or len(keys) == 1):
         raise InputError(_("tolerance needs a number: give answer or quantity, and no choices."))
-    if "quantity" in given and "answer" in given:
-        raise InputError(_("A step cannot have both {one} and {other}.").format(one="quantity", other="answer"))
 
 
 def _step(given: dict[str, Any], starts: list[Start]) -> LessonStep:
@@ -251,11 +240,12 @@ def _step(given: dict[str, Any], starts: list[Start]) -> LessonStep:
     if len(kinds) != 1:
         raise InputError(_("A step needs exactly one of say, ask and trap."))
     _check_answer(given)
-    for pair in _EXCLUSIVE:
-        if all(map(given.get, pair)):
-            raise InputError(_("A step cannot have both {one} and {other}.").format(one=pair[0], other=pair[1]))
-    if "run" in given and (action := next((key for key in ACTIONS if key in given), None)):
-        raise InputError(_("A step cannot have both {one} and {other}.").format(one="run", other=action))
+    clashes = [("quantity", "answer")] if "quantity" in given and "answer" in given else []
+    clashes += [pair for pair in _EXCLUSIVE if all(map(given.get, pair))]
+    clashes += [("run", key) for key in ACTIONS if "run" in given and key in given]
+    if clashes:
+        one, other = clashes[0]
+        raise InputError(_("A step cannot have both {one} and {other}.").format(one=one, other=other))
     given |= read_runs(given, starts)
     if given.get("report") and not (given.get("train") or given.get("run")):
         raise InputError(_("report marks the run of a step, so the step needs train too."))

@@ -1,16 +1,22 @@
 """The forms that a value in a lesson's file can be required to have, each with its message."""
 
 import sys
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple
 
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
+from bpsim.lab.experiments.lesson import LessonData
 
 LONGEST_TEXT, LONGEST_NAME = 600, 60
 
-Form = tuple[Callable[[Any], bool], str, dict[str, Any]]
-"""A test of a value, the message if it fails, and that message's fields."""
+
+class Form(NamedTuple):
+    fits: Callable[[Any], bool]
+    message: str
+    """For a value that does not fit."""
+    fields: Mapping[str, Any] = {}
+    """Of the message, besides `key` and `value`."""
 
 
 def is_whole(value: object, low: int, high: int) -> bool:
@@ -31,44 +37,58 @@ def is_rows(value: Any) -> bool:
     return is_nested(value, 2) and all(len(row) == len(value[0]) and all(map(is_finite, row)) for row in value)
 
 
+def is_list_of(value: object, fits: Callable[[Any], bool]) -> bool:
+    return isinstance(value, list) and all(map(fits, value))
+
+
 def texts(fewest: int, most: int, longest: int) -> Form:
     def fits(value: Any) -> bool:
-        is_texts = isinstance(value, list) and all(map(words(longest)[0], value))
-        return is_texts and fewest <= len(set(value)) == len(value) <= most
+        return is_list_of(value, words(longest).fits) and fewest <= len(set(value)) == len(value) <= most
 
     message = N_("{key} must be a list of {fewest} to {most:,} different texts, each of up to {longest} characters.")
-    return fits, message, {"fewest": fewest, "most": most, "longest": longest}
+    return Form(fits, message, {"fewest": fewest, "most": most, "longest": longest})
 
 
 def words(most: int) -> Form:
     message = N_("{key} must be text in quotes, of 1 to {most:,} characters.")
-    return lambda value: isinstance(value, str) and 0 < len(value.strip()) <= most, message, {"most": most}
+    return Form(lambda value: isinstance(value, str) and 0 < len(value.strip()) <= most, message, {"most": most})
 
 
 def one_of(names: Collection[str]) -> Form:
     message = N_("{key} must be one of {names}, not {value!r}.")
-    return lambda value: isinstance(value, str) and value in names, message, {"names": ", ".join(names)}
+    return Form(lambda value: isinstance(value, str) and value in names, message, {"names": ", ".join(names)})
 
 
 def count(low: int, high: int = 10**12) -> Form:
     message = N_("{key} must be a whole number from {low:,} to {high:,}, not {value!r}.")
-    return lambda value: is_whole(value, low, high), message, {"low": low, "high": high}
+    return Form(lambda value: is_whole(value, low, high), message, {"low": low, "high": high})
+
+
+def tables(most: int) -> Form:
+    message = N_("{key} must be a list of 1 to {most:,} tables.")
+    return Form(lambda value: is_list_of(value, TABLE.fits) and 0 < len(value) <= most, message, {"most": most})
+
+
+def looking_like(example: object, fits: Callable[[Any], bool]) -> Form:
+    return Form(fits, N_("{key} must look like {example}, not {value!r}."), {"example": example})
 
 
 def place_like(*example: int) -> Form:
-    def fits(value: object) -> bool:
-        return isinstance(value, list) and len(value) == len(example) and all(type(item) is int for item in value)
+    def fits(value: Any) -> bool:
+        return is_list_of(value, lambda item: type(item) is int) and len(value) == len(example)
 
-    return fits, N_("{key} must look like {example}, not {value!r}."), {"example": list(example)}
+    return looking_like(list(example), fits)
 
 
-FLAG: Form = (lambda value: isinstance(value, bool), N_("{key} must be true or false, not {value!r}."), {})
-TABLE: Form = (lambda value: isinstance(value, dict), N_("{key} must be a table of names and values."), {})
-MATRICES: Form = (lambda value: is_nested(value, 3), N_("{key} must be a list of matrices, one for each layer."), {})
-FROZEN: Form = (
-    lambda value: value == "biases" or (isinstance(value, list) and all(map(place_like(1, 2, 0)[0], value))),
-    N_('{key} must be "biases", or a list of weights such as [[1, 2, 0]], not {value!r}.'), {},
-)  # fmt: skip
+FLAG = Form(lambda value: isinstance(value, bool), N_("{key} must be true or false, not {value!r}."))
+TABLE = Form(lambda value: isinstance(value, dict), N_("{key} must be a table of names and values."))
+DATA = Form(lambda value: isinstance(value, dict | LessonData), TABLE.message)  # a project has read its own already
+MATRICES = Form(lambda value: is_nested(value, 3), N_("{key} must be a list of matrices, one for each layer."))
+WEIGHT = place_like(1, 2, 0)
+FROZEN = Form(
+    lambda value: value == "biases" or is_list_of(value, WEIGHT.fits),
+    N_('{key} must be "biases", or a list of weights such as [[1, 2, 0]], not {value!r}.'),
+)
 
 
 def check_keys(given: dict[str, Any], forms: dict[str, Form]) -> None:
@@ -79,13 +99,6 @@ def check_keys(given: dict[str, Any], forms: dict[str, Form]) -> None:
         fits, message, fields = forms[key]
         if not fits(value):
             raise InputError(_(message).format(key=key, value=value, **fields))
-
-
-def tables(most: int) -> Form:
-    def fits(value: object) -> bool:
-        return isinstance(value, list) and 0 < len(value) <= most and all(map(TABLE[0], value))
-
-    return fits, N_("{key} must be a list of 1 to {most:,} tables."), {"most": most}
 
 
 def require(given: dict[str, Any], *keys: str) -> None:

@@ -5,19 +5,20 @@ from typing import Any
 
 from bpsim.engine.job_record import LARGEST_WEIGHT
 from bpsim.errors import InputError
-from bpsim.i18n import N_, _
+from bpsim.i18n import _
 from bpsim.lab.experiments.lesson import LessonData, RecordedChange, RecordedRun, Start
 from bpsim.lab.experiments.lesson_forms import (
+    DATA,
     FLAG,
     FROZEN,
     LONGEST_NAME,
     MATRICES,
     TABLE,
-    Form,
+    WEIGHT,
     check_keys,
     count,
     is_rows,
-    place_like,
+    looking_like,
     require,
     tables,
     words,
@@ -25,11 +26,10 @@ from bpsim.lab.experiments.lesson_forms import (
 
 MOST_CHANGES, _MOST_RUNS = 1000, 100
 
-_EDITS: Form = (
-    lambda value: is_rows(value)
-    and all(place_like(1, 2, 0)[0](each[:-1]) and abs(each[-1]) < LARGEST_WEIGHT for each in value),
-    N_("{key} must look like {example}, not {value!r}."), {"example": [[1, 2, 0, 0.5]]},
-)  # fmt: skip
+_EDITS = looking_like(
+    [[1, 2, 0, 0.5]],
+    lambda value: is_rows(value) and all(WEIGHT.fits(each[:-1]) and abs(each[-1]) < LARGEST_WEIGHT for each in value),
+)
 _REACH_KEYS = {"epoch": count(0), "presented": count(0), "stopped": FLAG}
 CHANGE_KEYS = {**_REACH_KEYS, "set": TABLE, "frozen": FROZEN, "edits": _EDITS}
 RUN_KEYS = {"run": TABLE, "future": TABLE, "kept": tables(_MOST_RUNS), "earlier": tables(_MOST_RUNS)}
@@ -53,8 +53,7 @@ def _start(entry: dict[str, Any], earlier: list[Start], read_data: Callable[[Any
     numbers = {key: entry[key] for key in SHARED if type(entry.get(key)) is int}
     check_keys(numbers, dict.fromkeys(SHARED, count(1, len(earlier))))
     own = {key: value for key, value in entry.items() if key not in numbers}
-    data: Form = (lambda value: isinstance(value, dict | LessonData), *TABLE[1:])
-    check_keys(own, {"settings": TABLE, "data": data, "weights": MATRICES, "frozen": FROZEN})
+    check_keys(own, {"settings": TABLE, "data": DATA, "weights": MATRICES, "frozen": FROZEN})
     if "data" in own:
         own["data"] = read_data(own["data"])
     return Start(**own, **{key: getattr(earlier[number - 1], key) for key, number in numbers.items()})

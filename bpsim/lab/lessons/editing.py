@@ -88,7 +88,7 @@ def answered(step: LessonStep, line: str) -> LessonStep:
         return replace(bare, answer=number, tolerance=step.tolerance)
     choices = tuple(re.sub(r"^[*\N{FULLWIDTH ASTERISK}]\s*", "", part) for part in parts)
     right = [choice for choice, part in zip(choices, parts, strict=True) if choice != part]
-    if len(right) != 1 or not texts(2, MOST_CHOICES, LONGEST_CHOICE)[0](list(choices)):
+    if len(right) != 1 or not texts(2, MOST_CHOICES, LONGEST_CHOICE).fits(list(choices)):
         message = _(
             "Type a number, or 2 to {most} different choices of up to {longest} characters, with a star before the "
             "right one: Yes | *No"
