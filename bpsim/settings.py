@@ -130,6 +130,11 @@ def belonging_to(group: Any, settings: Mapping[str, SettingValue]) -> dict[str, 
     return {name: value for name, value in settings.items() if name in declared(group)}
 
 
+def to_one_figure(value: float) -> float:
+    """0.0374 gives 0.04: a setting that is worked out should look like one that a person would type."""
+    return float(f"{value:.1g}")
+
+
 def refuse_unknown(names: Iterable[str], known: Iterable[str]) -> None:
     known = list(known)
     for name in names:

@@ -3,7 +3,6 @@
 import math
 import numbers
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,6 @@ from bpsim.engine.trainer import Trainer
 from bpsim.engine.training_settings import Training
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
-from bpsim.settings import declared
 from bpsim.toolbox.arguments import (
     as_activations,
     as_bias,
@@ -27,6 +25,7 @@ from bpsim.toolbox.arguments import (
     as_training_set,
     mismatch,
 )
+from bpsim.toolbox.fields import like
 from bpsim.toolbox.helpers import minmax
 from bpsim.toolbox.running import as_interval, run
 
@@ -115,7 +114,7 @@ def _settings(name: str, defaults: Mapping[str, float], tp: Parameters) -> dict[
         if key == "show":
             settings[key] = as_interval(value, label)
         else:
-            settings[key] = replace(declared(Training)[key], name=label).check(value)
+            settings[key] = like(key)(value, label)
     return settings
 
 

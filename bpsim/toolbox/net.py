@@ -145,8 +145,8 @@ class Net:
         ranges, processes = self._ranges[0].T, self.input.processFcns
         scaling = Scaling.to_range(ranges, -1, 1) if "mapminmax" in processes else Scaling.none(ranges)
         # An input that never varied keeps its weights, but they are given nothing.
-        heard = (ranges[1] > ranges[0]) | ("removeconstantrows" not in processes)
-        return Scaling(scaling.gain * heard, scaling.offset * heard)
+        is_used = (ranges[1] > ranges[0]) | ("removeconstantrows" not in processes)
+        return Scaling(scaling.gain * is_used, scaling.offset * is_used)
 
     @property
     def target_scaling(self) -> Scaling:

@@ -78,7 +78,7 @@ def _converted(log: np.ndarray, factors: np.ndarray) -> np.ndarray:
 def run(name: str, trainer: Trainer, show: int, unit: float = 1.0, mu_max: float = 1e10) -> Outcome:
     """Each slice takes a few milliseconds, and Ctrl+C is seen between them. Errors are multiplied by `unit`."""
     training, printer = trainer.training, _Printer(name, trainer, show)
-    factors = np.array([1.0 if name == "rate" else unit for name in LOG_COLUMNS])
+    factors = np.array([1.0 if column == "rate" else unit for column in LOG_COLUMNS])
     pieces = [_converted(np.array([trainer.errors]), factors)]
     printer.progress(0, pieces[0][:, 0])
     deadline, until = time.perf_counter() + (training.time_limit or math.inf), END

@@ -83,7 +83,7 @@ class _Units(NamedTuple):
 def train(net: Net, p: ArrayLike, t: ArrayLike) -> Trained:
     """net, tr = train(net, p, t). It trains a copy."""
     net = copy.deepcopy(as_net(net)) if as_net(net).is_configured else configure(net, p, t)
-    _settle_performance(net)
+    _check_performance(net)
     network, parameters = net.network, net.trainParam
     data = as_training_set(network, p, t)
     parts = _parts(net, data.rows)
@@ -123,7 +123,8 @@ def train(net: Net, p: ArrayLike, t: ArrayLike) -> Trained:
     return Trained((net, record))
 
 
-def _settle_performance(net: Net) -> None:
+def _check_performance(net: Net) -> None:
+    """As in MATLAB, a method that needs squares replaces crossentropy by mse."""
     if net.performFcn != "crossentropy":
         return
     output, outputs = net.layers[-1].transferFcn, net.network.sizes[-1]

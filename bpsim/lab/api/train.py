@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bpsim.data.baseline import baseline_for
-from bpsim.data.choice import DataChoice
 from bpsim.data.dataset import Dataset
 from bpsim.data.splitting import Split, split_rows
 from bpsim.engine.arrays import as_samples
@@ -131,7 +130,7 @@ def train(
         if design.init not in SEARCHES:
             raise InputError(_("train takes init ga or pso. Give {init} to Network.create.").format(init=design.init))
         search = Search(network, samples, design).finish()
-    return _finish(trainer, search, progress, parts, Dataset(kept[0], kept[1], classes=classes))
+    return _train_to_end(trainer, search, progress, parts, Dataset(kept[0], kept[1], classes=classes))
 
 
 def run_experiment(*, progress: bool | None = None, **settings: SettingValue) -> Result:
@@ -141,20 +140,19 @@ def run_experiment(*, progress: bool | None = None, **settings: SettingValue) ->
     trainer = Trainer(experiment.starting_network(), problem.samples, experiment.training, experiment.design.seed)
     if experiment.frozen:
         trainer.freeze(masks(trainer.network, experiment.frozen))
-    return _finish(trainer, whole_search(experiment), progress, problem.split, problem.dataset, problem)
+    return _train_to_end(trainer, whole_search(experiment), progress, problem.split, problem.dataset, problem)
 
 
 def load_dataset(name: str, **options: SettingValue) -> Dataset:
     """A built-in dataset's `inputs` and `targets`, unscaled."""
-    choice: DataChoice = Experiment.create(dataset=name, **options).data
-    return choice.load()
+    return Experiment.create(dataset=name, **options).data.load()
 
 
 def _class_names(targets: np.ndarray) -> tuple[str, ...]:
     return tuple(map(str, range(max(2, targets.shape[1])))) if are_classes(targets) else ()
 
 
-def _finish(
+def _train_to_end(
     trainer: Trainer,
     search: SearchResult | None,
     progress: bool | None,
@@ -177,24 +175,20 @@ def _finish(
             if until is END and time.perf_counter() >= deadline:
                 until = trainer.end_of_epoch()
     reason, epochs = trainer.stop_reason or "time", trainer.position.epoch
-    errors, validation, test, rates = (
-        np.concatenate(curves[column]) if wanted[column] else None for column in range(4)
-    )
-    message = explain_stop(reason, epochs, training, trainer.best_epoch)
-    assert errors is not None
+    joined = {column: np.concatenate(pieces) for column, pieces in curves.items()}
     return Result(
-        trainer.network,
-        epochs,
-        reason,
-        message,
-        errors,
-        validation,
-        test,
-        rates,
-        trainer.sample_errors,
-        split,
-        dataset,
-        problem,
-        trainer.effective_weights,
-        search,
+        network=trainer.network,
+        epochs=epochs,
+        stop_reason=reason,
+        message=explain_stop(reason, epochs, training, trainer.best_epoch),
+        errors=joined[0],
+        validation_errors=joined.get(1),
+        test_errors=joined.get(2),
+        rates=joined.get(3),
+        sample_errors=trainer.sample_errors,
+        split=split,
+        dataset=dataset,
+        problem=problem,
+        effective_weights=trainer.effective_weights,
+        search=search,
     )

@@ -122,7 +122,7 @@ def _within(value: float, least: float, most: float = 1e9) -> bool:
 def _flaws(assignment: Assignment, exercise: Exercise) -> Iterator[bool]:
     """Whether it fails each test."""
     rules = assignment.rules(exercise.network, exercise.eta)
-    known, depth = rules.all_through(exercise.givens), len(exercise.network.weights)
+    known, depth = rules.from_givens(exercise.givens), len(exercise.network.weights)
     for one, other in itertools.combinations(exercise.inputs, 2):
         yield abs(one) == abs(other)
     for quantity in assignment.blanks.values():

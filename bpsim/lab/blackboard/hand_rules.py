@@ -76,7 +76,7 @@ class HandRules:
             return (0 if "change" in slips else self.old(quantity)) + sign * self._change(quantity, known, slips)
         return known(quantity)
 
-    def all_through(self, givens: Mapping[Quantity, float]) -> Known:
+    def from_givens(self, givens: Mapping[Quantity, float]) -> Known:
         """Any number of the step, from the inputs and targets alone."""
         found = dict(givens)
 

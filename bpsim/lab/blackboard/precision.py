@@ -41,7 +41,7 @@ class Precision:
             return _TWO_PLACES
         return _THREE_PLACES if self._is_coarse or abs(value) >= 0.1 else least
 
-    def on_the_way(self, quantity: Quantity, shows_work: bool) -> float:
+    def of_intermediate(self, quantity: Quantity, shows_work: bool) -> float:
         """Of a product or a φ′ that is not written down. Only a whole row can show that these were rounded too."""
         if self._is_coarse and shows_work and 2 in (self._places, self._figures):
             return _TWO_PLACES if quantity.kind == "sum" else min(self.of_result(quantity), _TWO_PLACES) / 2

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.network import Network
 from bpsim.lab.analysis.worked_step import WorkedStep
-from bpsim.lab.experiments.weight_edits import Weight, cell
+from bpsim.lab.experiments.weight_edits import Weight, cell, weights_into
 
 
 class Stage(NamedTuple):
@@ -38,7 +38,7 @@ def stages(network: Network) -> list[Stage]:
 
 
 def weights_of(network: Network, layer: int, neuron: int) -> list[Quantity]:
-    return [Quantity("weight", layer, neuron, source) for source in range(not network.bias, network.fan_in(layer) + 1)]
+    return [Quantity("weight", *weight) for weight in weights_into(network, layer, neuron)]
 
 
 def source_of(network: Network, layer: int, source: int) -> Quantity:

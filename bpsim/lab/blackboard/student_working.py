@@ -45,7 +45,7 @@ class Working:
         self._assignment, self._key, self._numbers = assignment, exercise.answers, numbers
         self._rules, self._givens = assignment.rules(exercise.network, exercise.eta), exercise.givens
         kept = {each: self._rules.old(each) for each in assignment.weights if each.weight in assignment.frozen}
-        self.known = self._rules.all_through({**self._givens, **kept, **numbers})
+        self.known = self._rules.from_givens({**self._givens, **kept, **numbers})
         self._fine, self._precision = fine, Precision(numbers, is_coarse=fine is not None)
         self._spreads: dict[Quantity, float] = dict.fromkeys([*self._givens, *kept], 0.0)
         for each, value in numbers.items():  # a short number that is exact has not been rounded
@@ -64,18 +64,18 @@ class Working:
         )
         shows_work = all(each in self._numbers or each in self._givens for each in sources)
         count = max(_ROUNDINGS, self._rules.network.fan_in(quantity.layer) if quantity.kind == "sum" else 0)
-        own = (count - 1) * self._precision.on_the_way(quantity, shows_work) + self._precision.of_result(quantity)
+        own = (count - 1) * self._precision.of_intermediate(quantity, shows_work) + self._precision.of_result(quantity)
         return min(self._most(quantity), own + moved)
 
     def _most(self, quantity: Quantity) -> float:
         """However much a wild number magnifies the rounding of the others."""
         written = self._widest + self._precision.of_result(quantity) - FOUR_PLACES
-        return _MOST_ROUNDINGS * self._precision.on_the_way(quantity, False) + _ROUNDINGS * written
+        return _MOST_ROUNDINGS * self._precision.of_intermediate(quantity, False) + _ROUNDINGS * written
 
     def _spread(self, quantity: Quantity) -> float:
         if quantity not in self._spreads:
-            on_the_way = (_ROUNDINGS - 1) * self._precision.on_the_way(quantity, False)
-            self._spreads[quantity] = self.tolerance(quantity) - on_the_way
+            intermediates = (_ROUNDINGS - 1) * self._precision.of_intermediate(quantity, False)
+            self._spreads[quantity] = self.tolerance(quantity) - intermediates
         return self._spreads[quantity]
 
     def _nudged(self, source: Quantity) -> Callable[[Quantity], float]:
@@ -121,7 +121,7 @@ class Working:
     @property
     def worked(self) -> int:
         """The numbers that took work, and are accounted for."""
-        return sum(self.verdicts[each].kind != "wrong" and not self._is_idle(each) for each in self._numbers)
+        return sum(self.verdicts[each].kind != "wrong" and not self._is_trivial(each) for each in self._numbers)
 
     def _judge(self, quantity: Quantity, earlier: Mapping[Quantity, Verdict]) -> Verdict:
         verdict = self._explain(quantity, earlier)
@@ -132,14 +132,14 @@ class Working:
         return verdict
 
     def _explain(self, quantity: Quantity, earlier: Mapping[Quantity, Verdict]) -> Verdict:
-        is_idle = self._is_idle(quantity)
-        if self._is_right(quantity) and not is_idle:
+        is_trivial = self._is_trivial(quantity)
+        if self._is_right(quantity) and not is_trivial:
             return Verdict("right")
-        if is_idle and self._rests_on(("wrong",), quantity, earlier):
+        if is_trivial and self._rests_on(("wrong",), quantity, earlier):
             return Verdict("wrong")
         made = {slip for verdict in earlier.values() for slip in verdict.slips}
         if self._fits(quantity, ()):
-            if not is_idle or made - {"rounding"} or self._is_rounded_away(quantity):
+            if not is_trivial or made - {"rounding"} or self._is_rounded_away(quantity):
                 return Verdict("carried")
             return Verdict("right" if self._numbers[quantity] == self._key[quantity] else "wrong")
         possible = self._possible_slips(quantity, made)
@@ -151,17 +151,19 @@ class Working:
 
     def _times_made(self, slips: Collection[str], kind: str) -> int:
         """With round numbers, two slips can give the same result. The student's habit tells them apart."""
-        return sum(self._fits(each, slips) for each in self._numbers if each.kind == kind and not self._is_idle(each))
+        return sum(
+            self._fits(each, slips) for each in self._numbers if each.kind == kind and not self._is_trivial(each)
+        )
 
     def _possible_slips(self, quantity: Quantity, made: Collection[str]) -> list[str]:
-        """Those that the student's other numbers do not contradict, and that idleness would not pass for."""
+        """Those that the student's other numbers do not contradict, and that a trivial number would not pass for."""
         possible = slips_for(quantity)
         if quantity.kind == "output":
             has_sum = quantity._replace(kind="sum") in self._numbers
             if self._assignment.is_perceptron:  # with two answers to choose from, any slip would fit
                 return ["step"] * has_sum
             possible = [slip for slip in possible if slip != "bias" or not has_sum]
-        if self._is_idle(quantity):
+        if self._is_trivial(quantity):
             if quantity.kind == "weight":
                 gives_changes = self._fits(quantity, ["change"]) and self._times_made(["change"], "weight") > 0
                 return ["change"] if gives_changes else ["bias"] * self._updates_the_rest(quantity)
@@ -174,7 +176,7 @@ class Working:
 
     def _is_right(self, quantity: Quantity) -> bool:
         precision = self._precision
-        allowed = (_ROUNDINGS - 1) * precision.on_the_way(quantity, False) + precision.of_result(quantity)
+        allowed = (_ROUNDINGS - 1) * precision.of_intermediate(quantity, False) + precision.of_result(quantity)
         return abs(self._numbers[quantity] - self._key[quantity]) <= allowed
 
     def _fits(self, quantity: Quantity, slips: Collection[str]) -> bool:
@@ -185,16 +187,16 @@ class Working:
         return self._fits(quantity, slips) or (not slips and self._is_right(quantity))
 
     def _is_rounded_away(self, quantity: Quantity) -> bool:
-        """Whether an idle number is too small a change for the digits of a student who has updated other weights."""
+        """Whether a trivial number is too small a change for the digits of a student who has updated other weights."""
         precision, given = self._precision, self._numbers[quantity]
         if not precision.has_short_weights:
             return False
         miss = min(abs(given - each) for each in (self._key[quantity], self._rules.work_out(quantity, self.known)))
-        updated = [each for each in self._numbers if each.kind == "weight" and not self._is_idle(each)]
+        updated = [each for each in self._numbers if each.kind == "weight" and not self._is_trivial(each)]
         roundings = 1.5 if self._fine else 1.01  # at two places, ηδ is rounded on the way too
         return miss <= roundings * precision.of_result(quantity) and any(self._allows(each, ()) for each in updated)
 
-    def _is_idle(self, quantity: Quantity) -> bool:
+    def _is_trivial(self, quantity: Quantity) -> bool:
         """A zero, or a weight as it was, takes no work to write."""
         return self._numbers[quantity] == (self._rules.old(quantity) if quantity.kind == "weight" else 0)
 
@@ -208,4 +210,4 @@ class Working:
     def _updates_the_rest(self, bias: Quantity) -> bool:
         """Only then is a bias that is left as it was a slip, and not work left undone."""
         others = [each for each in self._numbers if each[:3] == bias[:3] and each.source]
-        return any(self._fits(each, slips) for each in others if not self._is_idle(each) for slips in _UPDATES)
+        return any(self._fits(each, slips) for each in others if not self._is_trivial(each) for slips in _UPDATES)

@@ -1,4 +1,4 @@
-"""The facts about one moment of a run that the recognisers share. Each is worked out only if it is asked for."""
+"""The facts about one moment of a run that the checks for faults share. Each is worked out only if it is asked for."""
 
 import math
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ _DEAD_ENDS = ("gradient", "damping")
 
 @dataclass(frozen=True)
 class Symptom:
-    """What a recogniser has found."""
+    """What the check for a fault has found."""
 
     template: str
     """A sentence marked with N_, so that it can be shown in any language."""
@@ -102,6 +102,7 @@ class Case:
 
     @cached_property
     def poor(self) -> bool:
+        """The first test saves estimating the noise for a good fit."""
         return self.unexplained > _TOLERATED and self.unexplained > self.tolerated
 
     # The run

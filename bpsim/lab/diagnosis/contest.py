@@ -14,7 +14,7 @@ WORK = 3e9
 _WORK_PER_START = 1e6
 
 
-def work(experiment: Experiment, epochs: int | None = None) -> float:
+def estimated_work(experiment: Experiment, epochs: int | None = None) -> float:
     """For one start that lasts so many epochs, or to its limit."""
     training, samples = experiment.training, experiment.problem.samples
     weights = experiment.weight_count
@@ -49,7 +49,7 @@ class Contest:
         """`part` is the part of the data that judges."""
         self._progress, self._part, self.spent = progress, part, 0.0
 
-    def hold(self, entrants: Sequence[Entrant], seeds: Iterable[int], until: float, at_least: int = 1) -> None:
+    def train_rounds(self, entrants: Sequence[Entrant], seeds: Iterable[int], until: float, at_least: int = 1) -> None:
         """A round for each seed, while another like the last fits into that share of the `WORK`."""
         last = 0.0
         for count, seed in enumerate(seeds):
@@ -62,7 +62,7 @@ class Contest:
 
     def _start(self, entrant: Entrant, seed: int) -> None:
         trial = run_trial(with_seed(entrant.experiment, seed), lambda: self._progress(min(1, self.spent / WORK)))
-        self.spent += work(entrant.experiment, trial.epochs)
+        self.spent += estimated_work(entrant.experiment, trial.epochs)
         entrant.seeds.append(seed)
         entrant.reached.append(trial.reached_goal)
         entrant.qualities.append(getattr(trial, f"{self._part}_score") or 0.0)

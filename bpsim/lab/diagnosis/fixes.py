@@ -1,11 +1,12 @@
-"""Changes of settings that several recognisers suggest, and the words and options for any change."""
+"""Changes of settings that are suggested for several faults, and the words and options for any change."""
 
 from bpsim.engine.training_settings import PROBABILITIES
-from bpsim.i18n import N_, _, listed, ngettext
+from bpsim.i18n import N_, _, listed
 from bpsim.lab.diagnosis.case import Case, Fix
 from bpsim.lab.experiments.experiment import SETTINGS, Experiment
 from bpsim.lab.runs.labels import describe, shown_value
 from bpsim.lab.runs.stop_reasons import count_epochs
+from bpsim.settings import to_one_figure
 
 NEW_WEIGHTS: Fix = {}
 
@@ -25,7 +26,7 @@ _PHRASES = {
 def eta_times(case: Case, *factors: float) -> list[Fix]:
     if not case.training.uses("eta"):
         return []
-    return [{"eta": float(f"{case.training.eta * factor:.1g}")} for factor in factors]
+    return [{"eta": to_one_figure(case.training.eta * factor)} for factor in factors]
 
 
 def hidden_activation(case: Case, name: str, instead_of: str | None = None) -> Fix:
@@ -53,11 +54,8 @@ def scaled(case: Case) -> Fix:
 
 def _phrases(name: str, old: Experiment, new: Experiment) -> list[str]:
     value, hidden = new.settings[name], new.design.hidden
-    if name == "hidden" and len(hidden) == 1 == len(old.design.hidden):
-        return [ngettext("{count} hidden neuron", "{count} hidden neurons", hidden[0]).format(count=hidden[0])]
-    if name == "hidden":
-        template = N_("one hidden layer of {sizes}") if len(hidden) == 1 else N_("hidden layers of {sizes}")
-        return [_(template).format(sizes="-".join(map(str, hidden)))]
+    if name == "hidden" and len(hidden) == 1 != len(old.design.hidden):
+        return [_("one hidden layer of {sizes}").format(sizes=hidden[0])]
     if name == "activations":
         added = [each for each, was in zip(value[:-1], old.design.activations[:-1], strict=False) if each != was]
         labels = SETTINGS[name].choices
@@ -78,9 +76,8 @@ def _phrases(name: str, old: Experiment, new: Experiment) -> list[str]:
 def in_words(fix: Fix, old: Experiment, new: Experiment) -> str:
     """Such as "scaled inputs and biases"."""
     changed = [name for name in fix if new.settings[name] != old.settings[name]]
-    *others, last = list(dict.fromkeys(words for name in changed for words in _phrases(name, old, new))) or [
-        _("other starting weights")
-    ]
+    phrases = dict.fromkeys(words for name in changed for words in _phrases(name, old, new))
+    *others, last = phrases or [_("other starting weights")]
     return _("{others} and {last}").format(others=listed(others), last=last) if others else last
 
 

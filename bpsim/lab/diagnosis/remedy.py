@@ -7,12 +7,11 @@ from bpsim.errors import InputError
 from bpsim.i18n import N_, _
 from bpsim.lab.diagnosis.case import Fix
 from bpsim.lab.diagnosis.conditions import Diagnosis
-from bpsim.lab.diagnosis.contest import WORK, Contest, Entrant, work
+from bpsim.lab.diagnosis.contest import WORK, Contest, Entrant, estimated_work
 from bpsim.lab.diagnosis.fixes import as_options, in_words
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.runs.trial import with_seed
 from bpsim.lab.session.session import Session
-from bpsim.settings import SettingValue
 
 MOST_STARTS, FEWEST_STARTS = 100, 3
 
@@ -65,10 +64,10 @@ def apply_remedy(session: Session, remedy: Remedy) -> None:
 
 def _baseline(diagnosis: Diagnosis) -> Experiment:
     """The present settings, as the trials use them."""
-    case, changes = diagnosis.case, dict[str, SettingValue]()
+    case = diagnosis.case
     if case.stop == "time":  # trials ignore the clock
-        changes["epochs"] = max(1, case.epoch)
-    return case.experiment.with_settings(**changes)
+        return case.experiment.with_settings(epochs=max(1, case.epoch))
+    return case.experiment
 
 
 def _judging_part(diagnosis: Diagnosis) -> str:
@@ -92,9 +91,10 @@ def _candidates(diagnosis: Diagnosis) -> list[Entrant]:
         except InputError:
             continue
         repeats = (fix and fixed == baseline) or any(fixed == each.experiment for each in found)
-        if not repeats and work(fixed) <= room and FEWEST_STARTS * (work(fixed) + work(baseline)) <= 2 * WORK:
+        work = estimated_work(fixed)
+        if not repeats and work <= room and FEWEST_STARTS * (work + estimated_work(baseline)) <= 2 * WORK:
             found.append(Entrant(fix, fixed))
-            room -= work(fixed)
+            room -= work
     return found
 
 
@@ -134,14 +134,16 @@ def find_remedy(diagnosis: Diagnosis, progress: Callable[[float], None] = lambda
         return None
     for number, (seeds, until, count) in enumerate(_ROUNDS):
         if len(entrants) > 1:
-            contest.hold(entrants, seeds, until, at_least=int(number == 0))
+            contest.train_rounds(entrants, seeds, until, at_least=int(number == 0))
             entrants = _best(diagnosis, entrants, count)
 
     # The evidence comes from other seeds than the choice did, or the winner's luck would be part of it.
     present, winner = diagnosis.case.experiment, Entrant(entrants[0].fix, entrants[0].experiment)
     baseline = Entrant({}, _baseline(diagnosis)) if winner.fix else None
     first = present.design.seed + (present.weights is not None or baseline is None)
-    contest.hold([winner, baseline] if baseline else [winner], range(first, first + MOST_STARTS), 1, FEWEST_STARTS)
+    contest.train_rounds(
+        [winner, baseline] if baseline else [winner], range(first, first + MOST_STARTS), 1, FEWEST_STARTS
+    )
     return _by_goal(diagnosis, winner, baseline) or _by_score(diagnosis, winner, baseline)
 
 

@@ -7,6 +7,7 @@ from bpsim.i18n import N_
 from bpsim.lab.diagnosis.baselines import accuracy, unexplained
 from bpsim.lab.diagnosis.case import Case, Fix, Symptom
 from bpsim.lab.diagnosis.fixes import NEW_WEIGHTS, eta_times, hidden_activation, scaled, wider
+from bpsim.settings import to_one_figure
 
 _FAR_FROM_USUAL = 8
 
@@ -127,6 +128,6 @@ def overfitting(case: Case) -> Symptom | None:
     shares = {"validation": case.data.validation or 0.2, "test": case.data.test or case.data.validation}
     stop_early = {"patience": max(5, min(200, case.epoch // 20))} | shares
     per_row = samples.train_rows if case.training.reduction == "sum" else 1
-    penalties = [{"l2": float(f"{size * per_row:.1g}")} for size in (1e-4, 1e-3, 1e-2)]
+    penalties = [{"l2": to_one_figure(size * per_row)} for size in (1e-4, 1e-3, 1e-2)]
     narrower = [{"hidden": tuple(max(2, size // part) for size in case.design.hidden)} for part in (2, 4, 8)]
     return Symptom(template, numbers, [stop_early, *narrower, *penalties])

@@ -34,7 +34,7 @@ class Choices:
     def shown_by(cls, experiment: Experiment) -> Self:
         """For an experiment that comes without any: whatever differs from its data's own settings.
 
-        A table's own settings have changed since such files were written, so nothing can be told from those.
+        A table's own settings depend on the release that tuned them, so nothing can be told from those.
         """
         if experiment.lesson or experiment.data.table:
             return cls()
@@ -78,7 +78,7 @@ class Choices:
             choices = self.noting(experiment, new, list(settings))
             holding = {name: getattr(new.data, name) for name in HOLDING}
             usual = Experiment.create(table=new.data.table, seed=new.design.seed, **holding)
-            return _trying(choices.applied_to(usual), holding)
+            return _with_those_that_work(choices.applied_to(usual), holding)
         if new.training.method == experiment.training.method:
             return new
         if experiment.is_perceptron and settings.keys() == {"method"} and new.weights is None:
@@ -86,7 +86,9 @@ class Choices:
         chosen = {**self.settings, **self.rates.get(new.training.method, {})}
         overridden = {name for name, value in vars(new.training).items() if value != getattr(experiment.training, name)}
         wanted = overridden | set(TUNED_SETTINGS)
-        return _trying(new, {name: value for name, value in chosen.items() if name in wanted - {"method", *settings}})
+        return _with_those_that_work(
+            new, {name: value for name, value in chosen.items() if name in wanted - {"method", *settings}}
+        )
 
     def usual_for(self, table: Table) -> Experiment:
         """The table's own settings, found without the rows that the user holds out."""
@@ -98,23 +100,23 @@ class Choices:
     def applied_to(self, experiment: Experiment) -> Experiment:
         # The shape comes before the method, which may limit it, and the method before the settings that it would reset.
         first = {name: self.settings[name] for name in ("hidden", "method") if name in self.settings}
-        experiment = self._with_own_activations(_trying(experiment, first))
+        experiment = self._with_own_activations(_with_those_that_work(experiment, first))
         others = {name: value for name, value in self.settings.items() if name not in first}
         if not experiment.data.lags:  # they would turn any table into a series
             others.pop("lags", None)
-        return _trying(experiment, {**others, **self.rates.get(experiment.training.method, {})})
+        return _with_those_that_work(experiment, {**others, **self.rates.get(experiment.training.method, {})})
 
     def _with_own_layers(self, experiment: Experiment) -> Experiment:
         """With the chosen layers, which a perceptron had displaced."""
         layers = {"hidden": self.settings["hidden"]} if "hidden" in self.settings else {}
-        return self._with_own_activations(_trying(experiment, layers))
+        return self._with_own_activations(_with_those_that_work(experiment, layers))
 
     def _with_own_activations(self, experiment: Experiment) -> Experiment:
         """The method decides whether the output is a hard limit."""
         *hidden, output = experiment.design.activations
         if own := self.hidden_activations:
             hidden = [own[min(layer, len(own) - 1)] for layer in range(len(hidden))]
-            experiment = _trying(experiment, {"activations": (*hidden, output)})
+            experiment = _with_those_that_work(experiment, {"activations": (*hidden, output)})
         if self.output_activation and ACTIVATIONS[self.output_activation].is_step == experiment.is_perceptron:
             with contextlib.suppress(InputError):
                 experiment = experiment.with_settings(**experiment.with_activation(len(hidden), self.output_activation))
@@ -134,8 +136,7 @@ def _is_tuned(experiment: Experiment) -> bool:
     return bool(tuning and tuning.folds and experiment.weights is None and not experiment.data.fold)
 
 
-def _trying(experiment: Experiment, settings: Values) -> Experiment:
-    """With as many of the settings as work."""
+def _with_those_that_work(experiment: Experiment, settings: Values) -> Experiment:
     with contextlib.suppress(InputError):
         return experiment.with_settings(**settings)
     for name, value in settings.items():

@@ -211,12 +211,8 @@ class LessonData:
 
     @functools.cached_property
     def contents(self) -> list[tuple[object, ...]]:
-        return _contents(self.table)
-
-
-def _contents(table: Table) -> list[tuple[object, ...]]:
-    columns = [(each.name, each.role, each.categories, each.values.tobytes()) for each in table.columns]
-    return [*columns, (table.test_rows, table.image_shape)]
+        columns = [(each.name, each.role, each.categories, each.values.tobytes()) for each in self.table.columns]
+        return [*columns, (self.table.test_rows, self.table.image_shape)]
 
 
 @dataclass(frozen=True)

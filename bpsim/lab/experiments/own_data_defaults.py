@@ -10,7 +10,7 @@ from bpsim.data.dataset import Dataset
 from bpsim.data.series import suitable_lags
 from bpsim.data.splitting import copies
 from bpsim.data.table import Table
-from bpsim.settings import SettingValue
+from bpsim.settings import SettingValue, to_one_figure
 
 Values = dict[str, SettingValue]
 
@@ -18,12 +18,17 @@ USUAL_SHARE = 0.15
 
 _LEAST_ROWS_TO_SPLIT = 40
 _MANY_ROWS = 2000
-_FEW_ROWS, _SMALL = 10, 10.0
-_UPDATES, _UPDATES_FOR_A_SHAPE = 20_000, 60_000
+_FEW_ROWS, _LARGEST_UNSCALED = 10, 10.0
+_UPDATES, _UPDATES_FOR_A_CURVE = 20_000, 60_000
 _MANY_IMAGES, _VERY_MANY_IMAGES = 500, 20_000
 _UPDATES_FOR_IMAGES, _SINGLE_FROM_WEIGHTS = 10_000, 20_000
 _RARE = 0.2  # of the rows that the average class has
 _SKEWED = 1.5
+
+
+def has_rare_class(labels: np.ndarray) -> bool:
+    counts = np.unique(labels, return_counts=True)[1]
+    return bool(counts.min() < _RARE * counts.mean())
 
 
 def _is_truth_table(data: Dataset) -> bool:
@@ -62,7 +67,9 @@ def usual_scaling(table: Table, data: Dataset) -> Values:
         return {"scale_inputs": "pixels", "scale_targets": "none" if data.classes else "standard"}
     by_hand, inputs = table.handmade or len(data) <= _FEW_ROWS, np.nan_to_num(data.inputs)
     to_range = inputs.shape[1] <= 2 or bool(np.isin(inputs, (-1, 0, 1)).all())
-    plain_inputs, plain_targets = (by_hand and np.abs(each).max() <= _SMALL for each in (inputs, data.targets))
+    plain_inputs, plain_targets = (
+        by_hand and np.abs(each).max() <= _LARGEST_UNSCALED for each in (inputs, data.targets)
+    )
     return {
         "scale_inputs": "none" if plain_inputs else "range" if to_range else "standard",
         "scale_targets": "none" if plain_targets or data.classes else "standard",
@@ -77,7 +84,7 @@ def _network(data: Dataset, hidden: list[int], activation: str) -> Values:
 def _schedule(choice: DataChoice, rows: int, updates: int, waiting: float) -> Values:
     """Early stopping waits for that share of the epochs."""
     batch = min(128, max(16, 2 ** int(math.log2(rows / 16 + 1))))
-    epochs = int(float(f"{min(5000, max(50, updates * batch / rows)):.1g}"))
+    epochs = int(to_one_figure(min(5000, max(50, updates * batch / rows))))
     patience = max(10, round(waiting * epochs)) if choice.validation else None
     return {"batch_size": batch, "epochs": epochs, "patience": patience}
 
@@ -87,7 +94,7 @@ def _for_images(choice: DataChoice, data: Dataset) -> Values:
     rows, inputs = data.inputs.shape
     hidden = 128 if rows >= _MANY_IMAGES else 64 if rows >= _LEAST_ROWS_TO_SPLIT else 16
     batch = 128 if rows >= _VERY_MANY_IMAGES else 32 if rows >= _MANY_IMAGES else 16
-    epochs = int(float(f"{min(300, max(30, _UPDATES_FOR_IMAGES * batch / rows)):.1g}"))
+    epochs = int(to_one_figure(min(300, max(30, _UPDATES_FOR_IMAGES * batch / rows))))
     return _network(data, [hidden], "relu") | {
         "direct": False,
         "init": "he",
@@ -117,39 +124,36 @@ def candidates(choice: DataChoice) -> list[Values]:
     (rows, inputs), outputs, labels = data.inputs.shape, data.targets.shape[1], data.labels
     scaling, holds_out = usual_scaling(table, data), bool(choice.validation or choice.test)
     by_hand = scaling["scale_inputs"] == "none" and rows < _LEAST_ROWS_TO_SPLIT
-    counts = np.unique(labels, return_counts=True)[1] if labels is not None else np.ones(1)
     truth_table, direct = _is_truth_table(data), not data.classes and not by_hand
     common: Values = {name: getattr(choice, name) for name in ("missing", "lags", "split", "validation", "test")}
     common |= {**scaling, "method": "adam", "shuffle": True, "direct": direct, "init": "line" if direct else "glorot"}
     common |= {"loss": "cross_entropy", "goal": 0.005} if data.classes else {"goal": 1e-5}
-    common |= {"balance": bool(counts.min() < _RARE * counts.mean()) and not truth_table}
+    common |= {"balance": labels is not None and has_rare_class(labels) and not truth_table}
 
     if data.image_shape and not truth_table:
         return [common | _for_images(choice, data)]
 
-    # Few inputs leave room for a winding shape, which takes long to learn and no penalty.
-    shape = common | _schedule(choice, rows, _UPDATES_FOR_A_SHAPE, 0.2) | {"eta": 0.01, "l2": 0.0}
-    shape |= {"init": "nguyen-widrow"} if inputs <= 2 and rows > 2 else {}
+    # Few inputs leave room for a winding curve or boundary, which takes long to learn and no penalty.
+    winding = common | _schedule(choice, rows, _UPDATES_FOR_A_CURVE, 0.2) | {"eta": 0.01, "l2": 0.0}
+    winding |= {"init": "nguyen-widrow"} if inputs <= 2 and rows > 2 else {}
     small = min(64, max(8, 2 * outputs, 4 * inputs if truth_table else 0))
     if truth_table or by_hand or (data.classes and not holds_out):
-        return [shape | _network(data, [small], "tansig")]
-    shape |= _network(data, [12, 12] if inputs == 2 and holds_out else [10], "tansig")
-    shape |= {"l2": 1e-4} if data.classes and rows < _MANY_ROWS else {}
+        return [winding | _network(data, [small], "tansig")]
+    winding |= _network(data, [12, 12] if inputs == 2 and holds_out else [10], "tansig")
+    winding |= {"l2": 1e-4} if data.classes and rows < _MANY_ROWS else {}
 
     def penalised(hidden: list[int], activation: str, penalty: float, eta: float) -> Values:
-        rates = {"eta": eta, "l2": float(f"{penalty / rows:.1g}")}
+        rates = {"eta": eta, "l2": to_one_figure(penalty / rows)}
         return common | _schedule(choice, rows, _UPDATES, 0.05) | _network(data, hidden, activation) | rates
 
     found = [penalised([small], "tansig", 7, 0.002), penalised([small], "tansig", 1, 0.005)]
     # Where a line is all there is to find, it is better to watch it being learnt than to start from it.
     found[:0] = [penalised([small], "tansig", 7, 0.005) | {"init": "glorot"}] if direct else []
     found += [penalised([small], "tansig", 0.1, 0.005)] if not holds_out else []
-    found += [shape] if inputs <= 2 else []
-    found += (
-        [penalised([max(16, small)], "relu", 1, 0.003), penalised([100 if data.classes else 64], "relu", 0.3, 0.002)]
-        if holds_out
-        else []
-    )
+    found += [winding] if inputs <= 2 else []
+    if holds_out:
+        found.append(penalised([max(16, small)], "relu", 1, 0.003))
+        found.append(penalised([100 if data.classes else 64], "relu", 0.3, 0.002))
     found += [penalised([64, 32], "relu", 0.5, 0.002)] if rows >= _MANY_ROWS else []
     if not data.classes and _is_skewed(data.targets):
         found = [each | {"scale_targets": "log"} for each in found[:4]] + found

@@ -9,7 +9,7 @@ from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.methods import METHODS, TUNED_SETTINGS
 from bpsim.engine.network_settings import Design
 from bpsim.engine.training_settings import PROBABILITIES, Training
-from bpsim.lab.experiments.presets import dataset_settings, method_needs
+from bpsim.lab.experiments.presets import dataset_settings, method_needs, with_training_defaults
 from bpsim.settings import SettingValue
 
 Values = Mapping[str, SettingValue]
@@ -73,7 +73,7 @@ def back_to_backpropagation(old: Values, own: Values, given: Values, keeps_shape
         back = {"hidden": layers, "activations": design.activations[-1 - len(layers) :]}
         back["scale_targets"] = own.get("scale_targets", "none")
         restored += [] if old["dataset"] else ["epochs"]
-    usual = {**vars(Training()), **METHODS[own.get("method", Training.method)].defaults, **own}
+    usual = with_training_defaults(own)
     back |= {name: usual[name] for name in restored}
     if given.get("hidden") and given.get("activations", ())[-1:] == old["activations"]:
         given = {**given, "activations": (*given["activations"][:-1], output)}  # a layer is put before the hard limit

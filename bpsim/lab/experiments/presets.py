@@ -2,6 +2,7 @@
 
 import functools
 import tomllib
+from collections.abc import Mapping
 
 from bpsim.engine.methods import METHODS, TUNED_SETTINGS
 from bpsim.engine.training_settings import Training
@@ -21,6 +22,11 @@ def dataset_settings(dataset: str) -> dict[str, SettingValue]:
     return {name: value for name, value in _presets()[dataset].items() if not isinstance(value, dict)}
 
 
+def with_training_defaults(own: Mapping[str, SettingValue]) -> dict[str, SettingValue]:
+    """Their method's defaults, and else the plain ones, for the training settings that are not given."""
+    return {**vars(Training()), **METHODS[own.get("method", Training.method)].defaults, **own}
+
+
 def method_needs(method: str) -> dict[str, SettingValue]:
     """What a method cannot work with. A penalty of its own also takes the place of early stopping."""
     traits = METHODS[method]
@@ -34,7 +40,7 @@ def method_settings(dataset: str, own: dict[str, SettingValue], old: str, new: s
     """What changes when the method goes from `old` to `new`. `own` are the lesson's or the dataset's settings."""
     # Only a lesson's settings name their dataset. It has its own network and error measure, so its own rates too.
     tuned = _presets()[dataset].get("lessons", {}) if "dataset" in own else _presets()[dataset]
-    own = {**vars(Training()), **METHODS[own.get("method", Training.method)].defaults, **own}
+    own = with_training_defaults(own)
     # Whatever was changed only to suit the old method goes back.
     changes = {name: own[name] for name in (*tuned.get(old, ()), *method_needs(old))}
     if new == own["method"]:

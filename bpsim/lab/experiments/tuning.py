@@ -20,7 +20,7 @@ from bpsim.engine.training_settings import Training
 from bpsim.errors import InputError
 from bpsim.lab.experiments.own_data_defaults import Values, candidates, usual_data
 from bpsim.lab.experiments.problem import Problem
-from bpsim.settings import belonging_to
+from bpsim.settings import belonging_to, to_one_figure
 
 _FOLDS, _MOST_ROWS = 5, 4000
 _STAGES, _BATCH = (1, 2, 4, 8, 16, 32), 32
@@ -76,7 +76,7 @@ def settings_without_training(table: Table) -> Values:
 
 
 def _stages(settings: Values, rows: int) -> list[int]:
-    """The epochs at which a candidate is judged. A winding shape gets four times as long."""
+    """The epochs at which a candidate is judged. One for a winding curve gets four times as long."""
     updates = _UPDATES * (4 if settings["init"] == "nguyen-widrow" else 1)
     last = max(_STAGES[-1], round(updates * min(settings["batch_size"], _BATCH, rows) / rows))
     return [round(last / each) for each in _STAGES[::-1]]
@@ -176,7 +176,7 @@ def _with_best_length(settings: Values, stages: list[int], losses: np.ndarray) -
         return settings
     harmless = _HARMLESS_FOR_CLASSES if "loss" in settings else _AS_GOOD
     best = np.flatnonzero(errors <= errors.min() + min(harmless * errors.min(), _AS_GOOD))[-1]
-    return settings | {"epochs": int(float(f"{stages[best]:.1g}"))}
+    return settings | {"epochs": int(to_one_figure(stages[best]))}
 
 
 def _first_good(losses: list[np.ndarray], classes: bool) -> int:

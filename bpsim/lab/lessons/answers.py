@@ -2,13 +2,13 @@
 
 import math
 import re
-from typing import NamedTuple
 
 from bpsim.data.reading.number_syntax import plain, to_number
 from bpsim.engine.network import Network
 from bpsim.i18n import _
 from bpsim.lab.analysis.worked_step import work_out_step
 from bpsim.lab.blackboard.notations import NOTATIONS
+from bpsim.lab.blackboard.practice import Verdict
 from bpsim.lab.blackboard.quantity import Quantity, value_of
 from bpsim.lab.experiments.lesson import Lesson, LessonStep
 from bpsim.lab.runs.run import Run
@@ -17,11 +17,6 @@ from bpsim.lab.work.moment import Moment
 _USUAL_TOLERANCE = 0.01
 """As a share of the answer."""
 _FLOAT_ERROR = 1e-12
-
-
-class Verdict(NamedTuple):
-    right: bool
-    text: str
 
 
 def named_quantity(step: LessonStep, network: Network) -> Quantity:

@@ -16,7 +16,7 @@ from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson import Lesson, LessonStep, RecordedRun
 from bpsim.lab.lessons.answers import value_asked
 from bpsim.lab.lessons.checking import experiment_in, experiments_of, goes_on_from
-from bpsim.lab.lessons.replay import Replay, Replayer, beginning, is_race, runs_beside, trains_live
+from bpsim.lab.lessons.replay import SLICE_SECONDS, Replay, Replayer, beginning, is_race, runs_beside, trains_live
 from bpsim.lab.runs.kept import Kept
 from bpsim.lab.runs.run import Run
 from bpsim.lab.session import compare_commands, weight_commands
@@ -26,8 +26,6 @@ from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.moment import Moment
 from bpsim.lab.work.project import Project
-
-_SLICE_SECONDS = 0.05
 
 
 class _Scene(NamedTuple):
@@ -148,7 +146,7 @@ class LessonPlayer:
 
     def play_offscreen(self, last: int) -> bool:
         """Works on the scenes up to `last` for a slice of time. Returns whether they are done."""
-        deadline = time.perf_counter() + _SLICE_SECONDS
+        deadline = time.perf_counter() + SLICE_SECONDS
         if not self._scenes and not self.lesson.steps[0].run:
             opening = Experiment.create(lesson=self.lesson.name)
             self._scenes.append(_Scene(Moment(opening, None), opening.training.epochs))

@@ -17,7 +17,7 @@ from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.moment import Moment, Surroundings
 
-_SLICE_SECONDS = 0.05
+SLICE_SECONDS = 0.05
 _FEWEST_EPOCHS_A_SECOND = 2
 
 
@@ -138,7 +138,7 @@ class Replayer:
 
     def prepare(self, runs: Iterable[RecordedRun], deadline: float = math.inf) -> bool:
         """Trains for a slice of time. Returns whether they are all done."""
-        deadline = min(deadline, time.perf_counter() + _SLICE_SECONDS)
+        deadline = min(deadline, time.perf_counter() + SLICE_SECONDS)
         for recorded in map(_unnamed, runs):
             if self._record(recorded):
                 continue

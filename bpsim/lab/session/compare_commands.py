@@ -75,11 +75,8 @@ def reopen(session: Session, record: Record) -> None:
     if not experiment.lesson and experiment.family == present.family:
         names = [name for name in _PICKED_WITH_A_RUN if experiment.settings[name] != present.settings[name]]
         choices = choices.noting(present, experiment, names)
-    session.show(
-        Moment(
-            experiment, record, replace(around, future=None, out_of_scene=frozenset(), choices=choices, before_cut={})
-        )
-    )
+    around = replace(around, future=None, out_of_scene=frozenset(), choices=choices, before_cut={})
+    session.show(Moment(experiment, record, around))
 
 
 def race(session: Session) -> None:

@@ -103,7 +103,9 @@ def blank_canvas(session: Session) -> None:
     inputs = [Column(name, "number", "input", np.array([-0.5, 0.5])) for name in ("x₁", "x₂")]
     target = Column("y", "category", "target", np.array([0.0, 1.0]), ("0", "1"))
     table = Table(_("Painted points"), (*inputs, target), named=False, view=((-1, 1), (-1, 1)), handmade=True)
-    session.turn_to(Experiment.create(table=table, activations=["tansig", "tansig", "logsig"], **_CANVAS_SETTINGS))
+    session.load_experiment(
+        Experiment.create(table=table, activations=["tansig", "tansig", "logsig"], **_CANVAS_SETTINGS)
+    )
 
 
 def use_edited_table(

@@ -16,16 +16,16 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.analysis.images import SYMBOLS, drawn_rows, has_no_drawing, images_of, is_symbols, lacks_classes
 from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.experiments.own_data_defaults import has_rare_class
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
-from bpsim.settings import SettingValue
+from bpsim.settings import SettingValue, to_one_figure
 
 LONGEST_LABEL = 30
 
 _SHAPE = (16, 16)
 _SECONDS_TO_LEARN = 2
-_RARE = 0.2  # of the mean size of a class
 _MISREAD_ENTROPY, _MISREAD_SQUARE = 0.5, 0.1  # a sample that is misread has a larger error
 _UNNAMED = ("…", "……")  # a network needs two classes before any has been drawn
 _SYMBOL_SETTINGS: dict[str, SettingValue] = {
@@ -42,7 +42,7 @@ _SYMBOL_SETTINGS: dict[str, SettingValue] = {
 
 
 def begin_symbols(session: Session) -> None:
-    session.turn_to(Experiment.plain(_no_symbols(), **_SYMBOL_SETTINGS))
+    session.load_experiment(Experiment.plain(_no_symbols(), **_SYMBOL_SETTINGS))
 
 
 def _no_symbols() -> Table:
@@ -149,12 +149,11 @@ def _until_every_row_is_read(experiment: Experiment) -> Experiment:
     """One drawing among thousands of rows hardly moves the mean error, so the old goal would be met without it."""
     problem, training = experiment.problem, experiment.training
     assert problem.labels is not None
-    counts = np.bincount(problem.labels[problem.split.train])
-    counts = counts[counts > 0]
-    balance = training.balance or bool(counts.min() < _RARE * counts.mean())
+    labels = problem.labels[problem.split.train]
+    counts, balance = np.unique(labels, return_counts=True)[1], training.balance or has_rare_class(labels)
     misread = _MISREAD_SQUARE / experiment.sizes[-1] if training.is_squared else _MISREAD_ENTROPY
     least_share = 1 / (len(counts) * counts.max() if balance else counts.sum())
-    goal = min(training.goal, float(f"{misread * least_share:.1g}"))
+    goal = min(training.goal, to_one_figure(misread * least_share))
     # No validation row is a drawing, so early stopping would go back to the weights that had not learnt it.
     return experiment.with_settings(balance=balance, goal=goal, patience=None)
 

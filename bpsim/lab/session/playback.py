@@ -44,8 +44,8 @@ class Playback:
         self.pace.chosen, self.pace.natural = rate, None
         self._start_pace(run)
 
-    def turn_to(self, run: Run | None, speed: float | None) -> None:
-        """A new run, which trains if the last one was training."""
+    def begin_run(self, run: Run | None, speed: float | None) -> None:
+        """It trains if the last one was training."""
         self.pace.natural, self._stepping_to = speed, None
         self._start_pace(run)
 

@@ -140,15 +140,14 @@ class Session(SessionState):
     # Edits. Each can be undone.
 
     def load(self, *, dataset: str | None = None, lesson: str | None = None, table: Table | None = None) -> None:
-        """Turns to other data, with the user's choices. A lesson has its own settings, exactly."""
-        self.turn_to(
-            self._around.choices.usual_for(table)
-            if table and not (dataset or lesson)
-            else Experiment.create(dataset=dataset, lesson=lesson, table=table)
-        )
+        """Loads other data, with the user's choices. A lesson has its own settings, exactly."""
+        if table and not (dataset or lesson):
+            self.load_experiment(self._around.choices.usual_for(table))
+        else:
+            self.load_experiment(Experiment.create(dataset=dataset, lesson=lesson, table=table))
 
-    def turn_to(self, usual: Experiment) -> None:
-        """The same, for an experiment that has its data's own settings."""
+    def load_experiment(self, usual: Experiment) -> None:
+        """As `load`, for an experiment that has its data's own settings."""
         old, choices, experiment = self.experiment, self._around.choices, usual
         if not usual.lesson:
             experiment = choices.applied_to(usual)
@@ -176,7 +175,7 @@ class Session(SessionState):
         """The user's own choice of settings, which stays when the data changes."""
         old, choices = self.experiment, self._around.choices
         new = old.with_settings(**settings) if old.lesson else choices.changed(old, settings)
-        self._go_on_as(new, gesture)
+        self._apply_settings(new, gesture)
         self.note_choices(old, list(settings))
 
     def note_choices(self, old: Experiment, names: list[str]) -> None:
@@ -186,17 +185,17 @@ class Session(SessionState):
 
     def adjust(self, **settings: SettingValue) -> None:
         """A change that is for this run only."""
-        self._go_on_as(self.experiment.with_settings(**settings))
+        self._apply_settings(self.experiment.with_settings(**settings))
 
     def forget_choices(self) -> None:
         """Goes back to the settings that suit the data."""
         old = self.experiment
         usual = Experiment.create(dataset=old.data.dataset, table=old.data.table)
         same_start = (usual.data, usual.design) == (old.data, old.design)
-        self._go_on_as(replace(old, training=usual.training) if same_start else usual)
+        self._apply_settings(replace(old, training=usual.training) if same_start else usual)
         self._set(choices=Choices())
 
-    def _go_on_as(self, new: Experiment, gesture: object = None) -> None:
+    def _apply_settings(self, new: Experiment, gesture: object = None) -> None:
         """Training settings apply from where the run is. Any others start it again."""
         old = self.experiment
         if new == old:
@@ -285,7 +284,7 @@ class Session(SessionState):
         self._set(future=None, **({} if experiment.frozen else {"before_cut": {}}))
         self._experiment, self._run = experiment, run
         self._waiting = self._lowered_goal = None
-        self._playback.turn_to(run, speed)
+        self._playback.begin_run(run, speed)
 
     def set_lesson_runs(self, runs: tuple[Kept, ...]) -> None:
         self._set(lesson_runs=runs)

@@ -19,7 +19,7 @@ from bpsim.lab.session.undo import Removal, UndoHistory
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.findings import Findings
 from bpsim.lab.work.moment import Moment, Standing, Surroundings
-from bpsim.lab.work.project import Project
+from bpsim.lab.work.project import Project, contents_of
 from bpsim.lab.work.shelf import Shelf, ShelfEntry, Work
 from bpsim.lab.work.wording import title_of
 
@@ -57,11 +57,9 @@ class SessionState:
     def standing(self) -> Standing:
         if run := self._run:
             return Standing(run.experiment, run.position, tuple(run.changes), run.seconds)
-        return (
-            Standing.of(self._waiting)._replace(experiment=self._experiment)
-            if self._waiting
-            else Standing(self._experiment)
-        )
+        if self._waiting:
+            return Standing.of(self._waiting)._replace(experiment=self._experiment)
+        return Standing(self._experiment)
 
     @property
     def learnt(self) -> np.ndarray:
@@ -127,6 +125,11 @@ class SessionState:
 
     def moment(self) -> Moment:
         return Moment(self.experiment, self._run.record() if self._run else self._waiting, self._around)
+
+    @property
+    def contents(self) -> frozenset[object]:
+        """As its `Project` would have them."""
+        return contents_of(self.standing, self._around, self._shelf)
 
     def project(self) -> Project:
         self._keep_race_results()
@@ -200,6 +203,7 @@ class SessionState:
             self._notices.append(_("“{name}” is on the shelf, as you left it.").format(name=title_of(self.experiment)))
 
     def _branch(self) -> None:
+        """A run that is wound back takes another course from here. The old one stays, as a curve or on the shelf."""
         if self._run and (future := self._around.future):
             is_ahead = future.curve.epochs > self._run.position.epoch + 1  # a step or two is no curve to compare with
             later_edits = any(change.edits for change in future.changes[len(self._run.changes) :])
@@ -215,9 +219,11 @@ class SessionState:
         self._set(earlier=(*self._around.earlier, record.for_keeping())[-MOST_EARLIER_RUNS:])
 
     def _set(self, **fields: Any) -> None:
+        """Fields of the `Surroundings`."""
         self._around = replace(self._around, **fields)
 
     def _remember(self, gesture: object = None) -> None:
+        """For undo. The edits of one `gesture`, such as a drag or a brush stroke, are one step."""
         self._end_race()
         if not self._history.continues(gesture):
             self._history.remember(self.moment())

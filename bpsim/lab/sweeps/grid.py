@@ -166,8 +166,6 @@ def combined(base: Experiment, settings: Mapping[str, SettingValue]) -> Experime
     training = replace(experiment.training, **{name: settings.get(name, value) for name, value in rules.items()})
     drawn = replace(experiment, training=replace(training, time_limit=None), weights=None, frozen=frozenset())
     # Networks of different shapes have no weights in common, so then none is frozen in any of them.
-    return (
-        drawn
-        if _SHAPE_SETTINGS & settings.keys()
-        else with_frozen(drawn, base.starting_network(), base.frozen, base.learnt)
-    )
+    if _SHAPE_SETTINGS & settings.keys():
+        return drawn
+    return with_frozen(drawn, base.starting_network(), base.frozen, base.learnt)

@@ -104,7 +104,7 @@ class Sweep:
         goal = self.has_goal and (not self.base.data.table or any(cell.reached_goal for cell in self.cells))
         tested = not self.folds and any(each.test or (each.table and each.table.test_rows) for each in data)
         validated = self.folds or any(each.validation for each in data)
-        if trials:  # the first release did not note this score
+        if trials:  # those of a format 1 file have no such score
             validated = any(trial.validation_score is not None for trial in trials)
         wanted = {"validation_score": validated, "success": goal, "epochs": goal}
         wanted |= {"test_error": tested, "test_score": tested}
@@ -132,20 +132,15 @@ class Sweep:
             if name in ranges:
                 columns.append((ranges[name], [measure.range_text(cell) for cell in cells]))
             elif name in ("validation_score", "test_score"):
-                columns.append(
-                    (
-                        _("Mean ± SD") if self.folds else _("{measure}, mean ± SD").format(measure=measure.label),
-                        [measure.mean_text(cell) for cell in cells],
-                    )
-                )
+                title = _("Mean ± SD") if self.folds else _("{measure}, mean ± SD").format(measure=measure.label)
+                columns.append((title, [measure.mean_text(cell) for cell in cells]))
         if not self.error_label:
             units = [cell.experiment.training.error_label if cell.experiment else NO_VALUE for cell in cells]
             columns.append((_("Error as"), units))
         if any(refusals := [self.refusal(cell) for cell in cells]):
             columns.append((_("Why not run"), refusals))
-        return [title for title, _texts in columns], [
-            [texts[row] for _t, texts in columns] for row in range(len(cells))
-        ]
+        titles, texts = zip(*columns, strict=True)
+        return list(titles), [list(row) for row in zip(*texts, strict=True)]
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values, for JSON."""

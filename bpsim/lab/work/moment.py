@@ -62,6 +62,7 @@ class Standing(NamedTuple):
         return self.took_real_time or any(change.edits for change in self.changes)
 
     def whole(self, around: Surroundings) -> "Standing":
+        """Of the whole run, even if the timeline is wound back."""
         return Standing.of(around.future) if around.future else self
 
     def is_touched(self, around: Surroundings) -> bool:

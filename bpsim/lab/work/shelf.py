@@ -38,14 +38,9 @@ class ShelfEntry:
 
     @property
     def experiment(self) -> Experiment:
-        work = self.work
-        return (
-            work.record.experiment
-            if isinstance(work, Kept)
-            else work.base
-            if isinstance(work, Sweep)
-            else work.experiment
-        )
+        if isinstance(self.work, Kept):
+            return self.work.record.experiment
+        return self.work.base if isinstance(self.work, Sweep) else self.work.experiment
 
     @functools.cached_property
     def size(self) -> int:

@@ -63,10 +63,8 @@ def describe_work(work: Work, runs: int = 1) -> tuple[str, str]:
         case Kept(record=record):
             title, details = work.name, [_("Kept run"), title_of(record.start), *describe_run(Standing.of(record))]
         case Sweep():
-            title, details = (
-                work.title,
-                [_("Sweep"), _("{done:,} of {total:,} runs").format(done=work.done, total=work.total)],
-            )
+            runs_done = _("{done:,} of {total:,} runs").format(done=work.done, total=work.total)
+            title, details = work.title, [_("Sweep"), runs_done]
         case Lecture(lesson=lesson):
             title, details = lesson.title, [_("Lecture"), count_steps(len(lesson.steps))]
         case TableDraft():

@@ -136,7 +136,7 @@ def test_each_answer_is_what_the_run_gives(name):
 )
 def test_a_typed_number_is_read_as_people_write_it(reply, tolerance, said):
     verdict = judge(LessonStep("ask", "δ?", tolerance=tolerance), -0.125, reply)
-    assert verdict.text.startswith(said) and verdict.right == (said == "Yes")
+    assert verdict.sentence.startswith(said) and verdict.right == (said == "Yes")
 
 
 def test_a_quantity_follows_the_run_and_the_notation_and_not_the_user(tmp_path):
