@@ -72,8 +72,8 @@ def test_settings_for_a_retyped_table_are_not_tuned_on_the_users_test_rows():
 def test_a_method_comes_back_with_the_rates_that_were_tuned_for_the_present_test_rows():
     session = started(table=noisy_table())
     first = session.experiment
-    session.change(test=50)
-    assert session.experiment.training != first.training
+    session.change(test=40)
+    assert session.experiment.training.eta != first.training.eta
     session.forget_choices()
     session.change(method="gd")
     session.change(method="adam")
