@@ -104,8 +104,8 @@ class Student:
         exports, path = self.user.window.exports, self.folder / "report.docx"
         self.user.press("Ctrl+R")
         exports.jobs.wait()
-        exports.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-        exports.dialog.accept()
+        exports.questions.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        exports.questions.dialog.accept()
         exports.jobs.wait()
         assert self.actions + 2 <= most_actions, self.actions + 2
         document = docx.Document(path)

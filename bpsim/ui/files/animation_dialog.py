@@ -1,9 +1,10 @@
 """Asks what an animation should show, for how long and how large."""
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QFormLayout, QGridLayout, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QGridLayout, QSpinBox, QWidget
 
 from bpsim.export.animation.options import FIGURE_LABELS, MOST_FIGURES, SECONDS, WIDTHS, AnimationOptions
 from bpsim.i18n import _
+from bpsim.ui.files.export_questions import save_or_cancel
 
 _COLUMNS = 3
 
@@ -12,11 +13,8 @@ class AnimationDialog(QDialog):
     def __init__(self, parent: QWidget, options: AnimationOptions) -> None:
         super().__init__(parent)
         self.setWindowTitle(_("Animation"))
-        form, grid, buttons = QFormLayout(self), QGridLayout(), QDialogButtonBox()
-        self._save = buttons.addButton(_("Save the animation…"), QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        form, grid = QFormLayout(self), QGridLayout()
+        buttons, self._save = save_or_cancel(self, _("Save the animation…"))
         self.boxes = {name: QCheckBox(_(text)) for name, text in FIGURE_LABELS.items()}
         for index, (name, box) in enumerate(self.boxes.items()):
             box.setChecked(name in options.figures)

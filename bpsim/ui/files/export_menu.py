@@ -7,9 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from bpsim.errors import InputError
 from bpsim.export.data_file import unused
@@ -24,12 +23,12 @@ from bpsim.lab.blackboard.quantity import Stage, stages
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.commands.actions import Actions
+from bpsim.ui.files.export_questions import ExportQuestions
 from bpsim.ui.files.long_exports import LongExports
 from bpsim.ui.files.prompts import file_name_for
 from bpsim.ui.files.sections_dialog import SectionsDialog
 from bpsim.ui.tabs.step import StepView
 from bpsim.ui.threads.worker import Worker
-from bpsim.ui.widgets.appearance import stored
 from bpsim.ui.widgets.style import style_sheet
 
 if TYPE_CHECKING:
@@ -62,15 +61,19 @@ class ExportMenu:
     """For the window's thread. An export shows the run as it was when the export was asked for."""
 
     def __init__(
-        self, window: QWidget, menu: QMenu, worker: Worker, selection: Selection, announce: Callable[[str, bool], None]
+        self,
+        window: QWidget,
+        menu: QMenu,
+        worker: Worker,
+        selection: Selection,
+        announce: Callable[[str, bool], None],
+        open_tab: Callable[[], str],
     ) -> None:
+        """`open_tab` gives the name of the tab on show."""
         self._window, self._selection, self._announce = window, selection, announce
         self._worker, self.jobs = worker, JobRunner(window)
-        self.dialog: QFileDialog | None = None
-        self.sections_dialog: SectionsDialog | None = None
-        self.long = LongExports(window, self._choose, self._write, announce)
-        self.open_tab: Callable[[], str] = str
-        """The name of the tab on show. The window sets it, since its panels are made after this menu."""
+        self.questions, self._open_tab = ExportQuestions(window, announce), open_tab
+        self.long = LongExports(window, self.questions, self._write, announce)
         self._sections: dict[str, bool] = {}
         """Where the user has departed from the usual ones."""
         self._add(menu, _("Lab report…"), self._save_report, ["Ctrl+R"])
@@ -104,8 +107,7 @@ class ExportMenu:
         """Completes the exports under way. Call it while the worker still runs."""
         self.long.finish()
         self.jobs.wait()
-        for dialog in filter(None, (self.sections_dialog, self.dialog)):
-            dialog.reject()
+        self.questions.cancel()
         self.jobs.close()
         self.jobs.deleteLater()
 
@@ -118,7 +120,7 @@ class ExportMenu:
     def _request(self) -> "Request":
         from bpsim.export.report.work import Request
 
-        return Request(dict(self._sections), (self.open_tab(),), self._selection.choices())
+        return Request(dict(self._sections), (self._open_tab(),), self._selection.choices())
 
     def _choose_sections(self, snapshot: Snapshot) -> None:
         from bpsim.export.report.sections import SECTIONS, usual_sections
@@ -126,17 +128,13 @@ class ExportMenu:
 
         def ask(usual: dict[str, bool]) -> None:
             offered = {name: (_(SECTIONS[name].label), self._sections.get(name, on)) for name, on in usual.items()}
-            dialog = self.sections_dialog = SectionsDialog(self._window, offered)
+            dialog = SectionsDialog(self._window, offered)
 
-            def closed(accepted: int) -> None:
-                self.sections_dialog = None
-                dialog.deleteLater()
-                if accepted:
-                    self._sections = {name: on for name, on in dialog.ticks.items() if on != usual[name]}
-                    self._save_report(snapshot)
+            def accepted() -> None:
+                self._sections = {name: on for name, on in dialog.ticks.items() if on != usual[name]}
+                self._save_report(snapshot)
 
-            dialog.finished.connect(closed)
-            dialog.open()
+            self.questions.ask(dialog, accepted)
 
         request = self._request()
         if record := snapshot.record:
@@ -157,7 +155,9 @@ class ExportMenu:
             if record := snapshot.record:
                 self.jobs.run(lambda _progress: report.describe(record, snapshot.findings, request), draw, self._refuse)
 
-        self._choose(self._name(snapshot, _("Lab report")), {".docx": _("Word document"), ".pdf": "PDF"}, write)
+        self.questions.choose_file(
+            self._name(snapshot, _("Lab report")), {".docx": _("Word document"), ".pdf": "PDF"}, write
+        )
 
     def _save_program(self, kind: ProgramFormat, snapshot: Snapshot) -> None:
         def write(path: str) -> None:
@@ -166,13 +166,13 @@ class ExportMenu:
                 data = unused(wanted) if wanted else None  # the dialog has asked about the script's name only
                 self._write(path, lambda: kind.save(record, path, data), kind.caveat(record, data))
 
-        self._choose(kind.stem, {kind.suffix: _(kind.label)}, write)
+        self.questions.choose_file(kind.stem, {kind.suffix: _(kind.label)}, write)
 
     def _save_table(self, name: str, snapshot: Snapshot) -> None:
         def write(path: str) -> None:
             self._write(path, lambda: save_text(path, csv_text(*TABLES[name].cells(snapshot)), is_table=True))
 
-        self._choose(self._name(snapshot, _(TABLES[name].label)), {".csv": "CSV"}, write)
+        self.questions.choose_file(self._name(snapshot, _(TABLES[name].label)), {".csv": "CSV"}, write)
 
     def _copy_table(self, name: str, snapshot: Snapshot) -> None:
         def copy(text: str) -> None:
@@ -200,7 +200,7 @@ class ExportMenu:
 
             save(as_svg, bytes) if suffix == ".svg" else save(as_image, png)
 
-        self._choose(self._name(snapshot, title), {suffix: suffix[1:].upper()}, write)
+        self.questions.choose_file(self._name(snapshot, title), {suffix: suffix[1:].upper()}, write)
 
     def _drawn(
         self, make_figure: MakeFigure, snapshot: Snapshot, capture: Callable[[QWidget], Drawn]
@@ -230,33 +230,4 @@ class ExportMenu:
 
     @staticmethod
     def _name(snapshot: Snapshot, title: str) -> str:
-        return f"{Path(file_name_for(snapshot.experiment.data.title)).stem} - {Path(file_name_for(title)).stem}"
-
-    def _choose(self, stem: str, kinds: dict[str, str], then: Callable[[str], None]) -> None:
-        """`kinds` has a label for each suffix."""
-        projects = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-        filters = {f"{label} (*{suffix})": suffix for suffix, label in kinds.items()}
-        dialog = self.dialog = QFileDialog(self._window, _("Export"), str(stored().value("export_folder", projects)))
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setNameFilters(list(filters))
-        dialog.setDefaultSuffix(next(iter(kinds)))
-        dialog.selectFile(stem + next(iter(kinds)))
-        dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters.get(chosen, "")))
-
-        def closed(accepted: int) -> None:
-            self.dialog = None
-            dialog.deleteLater()
-            if not accepted:
-                return
-            path = Path(dialog.selectedFiles()[0])
-            stored().setValue("export_folder", str(path.parent))
-            if path.suffix.lower() not in kinds:
-                # Qt takes the .5 of "eta 0.5" for a suffix, so it has not asked about the file that would be replaced.
-                stem, suffix = path.name, f".{dialog.defaultSuffix()}"
-                if (path := path.with_name(stem + suffix)).exists():
-                    return self._choose(stem, {suffix: kinds[suffix]}, then)
-            self._announce(_("Writing {name}…").format(name=path.name), False)
-            then(str(path))
-
-        dialog.finished.connect(closed)
-        dialog.open()
+        return " - ".join(file_name_for(each, "") for each in (snapshot.experiment.data.title, title))

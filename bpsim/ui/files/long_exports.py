@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from bpsim.errors import InputError
 from bpsim.export.animation.options import AnimationOptions
@@ -15,6 +15,7 @@ from bpsim.lab.experiments.lesson import Lesson
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.shelf import Shelf
 from bpsim.ui.files.animation_dialog import AnimationDialog
+from bpsim.ui.files.export_questions import ExportQuestions
 from bpsim.ui.files.prompts import file_name_for
 
 if TYPE_CHECKING:
@@ -26,14 +27,13 @@ class LongExports:
     def __init__(
         self,
         window: QWidget,
-        choose_file: Callable[[str, dict[str, str], Callable[[str], None]], None],
+        questions: ExportQuestions,
         write: Callable[[str, Callable[[], None], str], None],
         announce: Callable[[str, bool], None],
     ) -> None:
-        self._window, self._choose_file, self._write, self._announce = window, choose_file, write, announce
+        self._window, self._questions, self._write, self._announce = window, questions, write, announce
         self._options = AnimationOptions()
         self._started: list[ExportProgress] = []
-        self.dialog: QDialog | None = None
 
     @property
     def under_way(self) -> "list[ExportProgress]":
@@ -42,8 +42,6 @@ class LongExports:
     def finish(self) -> None:
         while running := self.under_way:
             running[0].jobs.wait()
-        if self.dialog:
-            self.dialog.reject()
 
     def slides(self, snapshot: Snapshot, shelf: Shelf) -> None:
         try:
@@ -57,14 +55,16 @@ class LongExports:
         dialog.setWindowTitle(_("Export"))
         dialog.setLabelText(_("Make slides of:"))
         dialog.setComboBoxItems(list(titles))
-        self._ask(dialog, lambda: self._save_slides(titles[dialog.textValue()]))
+        self._questions.ask(dialog, lambda: self._save_slides(titles[dialog.textValue()]))
 
     def _save_slides(self, lesson: Lesson) -> None:
         from bpsim.export.slides.deck import slides
         from bpsim.ui.files.slide_views import VIEWS
 
-        stem, kinds = Path(file_name_for(_(lesson.title))).stem, {".pptx": "PowerPoint", ".pdf": "PDF"}
-        self._choose_file(stem, kinds, lambda path: self._start(path, slides(lesson, Path(path).suffix, VIEWS)))
+        stem, kinds = file_name_for(_(lesson.title), ""), {".pptx": "PowerPoint", ".pdf": "PDF"}
+        self._questions.choose_file(
+            stem, kinds, lambda path: self._start(path, slides(lesson, Path(path).suffix, VIEWS))
+        )
 
     def animation(self, snapshot: Snapshot, stem: str) -> None:
         """Of the whole run, even if the timeline is wound back."""
@@ -79,20 +79,9 @@ class LongExports:
 
         def accepted() -> None:
             self._options = dialog.options
-            self._choose_file(stem, {".gif": "GIF"}, start)
+            self._questions.choose_file(stem, {".gif": "GIF"}, start)
 
-        self._ask(dialog, accepted)
-
-    def _ask(self, dialog: QDialog, then: Callable[[], None]) -> None:
-        def closed(accepted: int) -> None:
-            self.dialog = None
-            dialog.deleteLater()
-            if accepted:
-                then()
-
-        self.dialog = dialog
-        dialog.finished.connect(closed)
-        dialog.open()
+        self._questions.ask(dialog, accepted)
 
     def _start(self, path: str, export: "LongExport", caveat: str = "") -> None:
         from bpsim.ui.files.export_progress import ExportProgress

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMessageBox
 
@@ -16,7 +15,7 @@ from bpsim.lab.project import ChangedOnDisk, FileStamp, open_project, save_proje
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.lecture import Lecture
 from bpsim.lab.work.moment import Moment
-from bpsim.lab.work.project import Project, contents_of
+from bpsim.lab.work.project import Project
 from bpsim.lab.work.wording import title_of
 from bpsim.ui.commands.actions import Actions
 from bpsim.ui.files import prompts
@@ -25,10 +24,6 @@ from bpsim.ui.files.recent import RecentProjects
 from bpsim.ui.threads.worker import Status, Worker
 
 Standard, Button = QKeySequence.StandardKey, QMessageBox.StandardButton
-
-
-def _contents(session: Session) -> frozenset[object]:
-    return contents_of(session.standing, session.around, session.shelf)
 
 
 class Projects:
@@ -104,8 +99,8 @@ class Projects:
         self._announce(_("Opening {name}…").format(name=file.name), False)
         self.jobs.run(read, ask_first, self._complain)
 
-    def opened(self, path: str | os.PathLike[str]) -> None:
-        """The session was started from this file. Call it before the worker starts."""
+    def started_from(self, path: str | os.PathLike[str]) -> None:
+        """For the file that the session was started from. Call it before the worker starts."""
         self.path, self._stamp, self._saved = Path(os.path.abspath(path)), stamp_of(path), self._worker.status.contents
         self.recent.note(self.path)
         self.follow(self._worker.status)
@@ -173,7 +168,7 @@ class Projects:
         try:
             self._end_typing()
             now: list[frozenset[object]] = []
-            self.jobs.run(self._worker.ask(_contents), now.append)
+            self.jobs.run(self._worker.ask(lambda session: session.contents), now.append)
             self.jobs.wait()
             if now == [self._saved]:
                 return True
@@ -236,7 +231,7 @@ class Projects:
     def _folder(self) -> Path:
         if known := self.path or next(iter(self.recent.paths), None):
             return known.parent
-        return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+        return prompts.documents_folder()
 
     def _complain(self, error: InputError) -> None:
         self._announce(str(error), True)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QStandardPaths, Qt, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from bpsim.i18n import _, ngettext
@@ -36,9 +36,13 @@ def choose_to_save(
     # Qt takes the .5 of "eta 0.5" for a suffix, so it has not asked about the file that will be written.
     path = path.with_name(path.name + suffix)
     question = _("“{name}” already exists. Replace it?").format(name=path.name)
-    return (
-        path if not path.exists() or _ask(window, question, Button.Yes | Button.No, Button.No) == Button.Yes else None
-    )
+    if path.exists() and _ask(window, question, Button.Yes | Button.No, Button.No) != Button.Yes:
+        return None
+    return path
+
+
+def documents_folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
 
 
 def file_name_for(title: str, suffix: str = SUFFIX) -> str:
@@ -89,7 +93,7 @@ def complain(window: QWidget, text: str) -> None:
     _show(_box(window, Icon.Warning, text, Button.Ok))
 
 
-def offer_recovery(window: QWidget, name: str, written: float, answers: tuple[Callable[[], None], ...]) -> QMessageBox:
+def offer_recovery(window: QWidget, name: str, written: float, answers: tuple[Callable[[], None], ...]) -> None:
     """`answers` are what to do for Recover, Discard and Later."""
     when = time.strftime("%Y-%m-%d %H:%M", time.localtime(written))
     text = _("bpsim did not close properly.\n\nYour work on “{name}” was kept, as it was at {when}.")
@@ -101,7 +105,6 @@ def offer_recovery(window: QWidget, name: str, written: float, answers: tuple[Ca
     chosen = dict(zip((recover, discard, later), answers, strict=True))
     box.finished.connect(lambda _code: chosen.get(box.clickedButton(), answers[-1])())  # type: ignore[call-overload]
     _show(box)
-    return box
 
 
 def _projects() -> str:

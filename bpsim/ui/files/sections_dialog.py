@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QWidget
 
 from bpsim.i18n import _
+from bpsim.ui.files.export_questions import save_or_cancel
 
 
 class SectionsDialog(QDialog):
@@ -12,11 +13,8 @@ class SectionsDialog(QDialog):
         """`offered` has each section's label, and whether it starts ticked."""
         super().__init__(parent)
         self.setWindowTitle(_("Sections of the report"))
-        grid, rows, buttons = QGridLayout(self), (len(offered) + 1) // 2, QDialogButtonBox()
-        save = buttons.addButton(_("Save the report…"), QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.addButton(_("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
+        grid, rows = QGridLayout(self), (len(offered) + 1) // 2
+        buttons, save = save_or_cancel(self, _("Save the report…"))
         self.boxes: dict[str, QCheckBox] = {}
         for index, (name, (label, ticked)) in enumerate(offered.items()):
             box = self.boxes[name] = QCheckBox(label)

@@ -22,10 +22,10 @@ def export(user):
         next(each for each in menu.actions() + own.actions() if each.text().startswith(entry)).trigger()
         exports.jobs.wait()
         if path:
-            exports.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-            exports.dialog.accept()
+            exports.questions.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+            exports.questions.dialog.accept()
             exports.jobs.wait()
-        return exports.dialog
+        return exports.questions.dialog
 
     return export
 
@@ -85,12 +85,12 @@ def test_a_report_has_the_chosen_sections_and_the_open_tab(user, export, tmp_pat
     exports = user.window.exports
     user.window.panels.tabs.show("sample-error")
     export("Lab report with")
-    boxes = exports.sections_dialog.boxes
+    boxes = exports.questions.dialog.boxes
     assert boxes["principle"].isChecked() and not boxes["code"].isChecked() and "sweeps" not in boxes
     boxes["principle"].click()
     boxes["code"].click()
-    exports.sections_dialog.accept()
-    exports.dialog.reject()
+    exports.questions.dialog.accept()
+    exports.questions.dialog.reject()
     export("Lab report…", tmp_path / "chosen.docx")
     text = " ".join(each.text for each in docx.Document(tmp_path / "chosen.docx").paragraphs)
     assert "Appendix" in text and "Principle" not in text and "Each training sample's squared error" in text
@@ -98,8 +98,8 @@ def test_a_report_has_the_chosen_sections_and_the_open_tab(user, export, tmp_pat
 
 def save_as(user, path):
     exports = user.window.exports
-    exports.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
-    exports.dialog.accept()
+    exports.questions.dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    exports.questions.dialog.accept()
     return exports.long.under_way[0]
 
 
@@ -115,7 +115,7 @@ def test_a_lesson_is_saved_as_slides(user, export, tmp_path):
 def test_an_animation_is_saved_with_the_chosen_options(user, export, tmp_path):
     user.train_to_the_end()
     export("Training as an animation")
-    dialog = user.window.exports.long.dialog
+    dialog = user.window.exports.questions.dialog
     dialog.seconds.setValue(1)
     dialog.pixels.setValue(320)
     dialog.accept()
@@ -129,7 +129,7 @@ def test_an_animation_is_saved_with_the_chosen_options(user, export, tmp_path):
 def test_a_cancelled_export_leaves_no_file(user, export, tmp_path, share):
     user.train_to_the_end()
     export("Training as an animation")
-    user.window.exports.long.dialog.accept()
+    user.window.exports.questions.dialog.accept()
     progress = save_as(user, tmp_path / "a.gif")
     if share:
         user.wait_until(lambda: progress.value() >= share)
