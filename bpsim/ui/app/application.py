@@ -54,7 +54,7 @@ def open_window(worker: Worker, appearance: Appearance, project: str | None = No
     qt_application()
     window = Window(worker, appearance)
     if project:
-        window.projects.opened(project)
+        window.projects.started_from(project)
     window.window_geometry.open()
     window.window_geometry.fill_screen(appearance.projector)
     # Loading the engine holds the GIL, so it waits until the window has been painted.

@@ -18,6 +18,8 @@ from bpsim.ui.app import system_libraries
 from bpsim.ui.app.application import qt_application
 from bpsim.ui.widgets.basic import column
 
+_ERROR_PEN, _GOAL_PEN = LIGHT.pen(LIGHT.text, 2), LIGHT.pen(LIGHT.accent, 1.4, Qt.PenStyle.DashLine)
+
 
 def _plot(values: np.ndarray, label: str, goal: float | None = None) -> Plot:
     curve = Curve.starting((values[0],)).extended(values[1:, None])
@@ -25,11 +27,9 @@ def _plot(values: np.ndarray, label: str, goal: float | None = None) -> Plot:
     plot = Plot(LIGHT, log_y=True, whole_x=True)
     plot.name_axes(_("Epoch"), label)
     plot.show_range((0, max(1, curve.epochs)), log_range([value for value in (*shown, goal) if value] or [1]))
-    plot.add_curve(LIGHT.pen(LIGHT.text, 2)).setData(epochs, logarithm(shown))
+    plot.add_curve(_ERROR_PEN).setData(epochs, logarithm(shown))
     if goal:
-        plot.add_curve(LIGHT.pen(LIGHT.accent, 1.4, Qt.PenStyle.DashLine)).setData(
-            np.array(plot.x_range), logarithm([goal] * 2)
-        )
+        plot.add_curve(_GOAL_PEN).setData(np.array(plot.x_range), logarithm([goal] * 2))
     return plot
 
 
@@ -45,10 +45,7 @@ def show_errors(errors: np.ndarray, label: str, goal: float | None, rates: np.nd
     application = qt_application() if blocking else None
     window = QWidget(windowTitle=f"{label} – bpsim", styleSheet=f"background: {LIGHT.card}")
     key = Legend(LIGHT, Selection())
-    key.show_entries(
-        [LegendEntry(LIGHT.pen(LIGHT.text, 2), label)]
-        + ([LegendEntry(LIGHT.pen(LIGHT.accent, 1.4, Qt.PenStyle.DashLine), _("goal"))] if goal else [])
-    )
+    key.show_entries([LegendEntry(_ERROR_PEN, label)] + ([LegendEntry(_GOAL_PEN, _("goal"))] if goal else []))
     plots = [_plot(errors, label, goal)] + ([] if rates is None else [_plot(rates, "η")])
     column(key, *plots, parent=window, margins=(12, 12, 12, 12))
     window.resize(720, 480)

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QMainWindow, QMenuBar, QWidget
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QMenuBar, QWidget
 
-from bpsim.errors import InputError
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
-from bpsim.i18n import _, joined
+from bpsim.i18n import _
 from bpsim.jobs import close_jobs
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson_registry import SUFFIX as LESSON_SUFFIX
+from bpsim.lab.project import SUFFIX as PROJECT_SUFFIX
 from bpsim.lab.runs.kept import Kept
 from bpsim.lab.session import compare_commands
 from bpsim.lab.session.session import Session
@@ -22,16 +22,19 @@ from bpsim.lab.sweeps.results import Sweep
 from bpsim.lab.work.draft import TableDraft
 from bpsim.lab.work.lecture import Lecture
 from bpsim.lab.work.moment import Moment
-from bpsim.lab.work.shelf import ShelfFull, Work
+from bpsim.lab.work.shelf import Work
 from bpsim.ui.app.crash_report import FaultReporter
+from bpsim.ui.app.lazy_dialogs import lazy_homework_dialog, lazy_sweep_dialog
+from bpsim.ui.app.lesson_targets import lesson_targets
 from bpsim.ui.app.view_menu import fill_view_menu
 from bpsim.ui.app.window_geometry import WindowGeometry
+from bpsim.ui.app.window_input import WindowInput
+from bpsim.ui.app.worker_messages import show_messages
 from bpsim.ui.commands.actions import Actions
 from bpsim.ui.data.data_strip import DataStrip
 from bpsim.ui.data.dialogs import DataDialogs
 from bpsim.ui.files.export_menu import ExportMenu
 from bpsim.ui.files.projects import Projects
-from bpsim.ui.files.prompts import ask_for_room
 from bpsim.ui.lessons.banner import LessonBanner
 from bpsim.ui.lessons.editor_place import EditorPlace
 from bpsim.ui.lessons.lecture_maker import LectureMaker, WindowParts
@@ -51,15 +54,10 @@ from bpsim.ui.threads.worker import Status, Worker
 from bpsim.ui.widgets.appearance import Appearance, stored
 from bpsim.ui.widgets.basic import column, row
 from bpsim.ui.widgets.draw_scheduler import FRAME_MILLISECONDS
-from bpsim.ui.widgets.lazy_dialog import LazyDialog
 from bpsim.ui.widgets.style import style_application
 
-if TYPE_CHECKING:
-    from bpsim.ui.files.homework_dialog import HomeworkDialog
-    from bpsim.ui.sweep.dialog import SweepDialog
 
-
-class Window(QMainWindow):
+class Window(WindowInput):
     """For another theme or language, everything in it is made again. The work itself is in the session."""
 
     def __init__(self, worker: Worker, appearance: Appearance) -> None:
@@ -67,15 +65,17 @@ class Window(QMainWindow):
         self.worker, self.appearance, self.faults = worker, appearance, FaultReporter(self)
         self.projects = Projects(self, worker, self.announce, self._end_typing)
         self.dialogs = DataDialogs(self, worker, lambda state: self.data_strip.use(state), self._show_example)
-        self.sweep_dialog = LazyDialog(self._make_sweep_dialog)
-        self.homework_dialog = LazyDialog(self._make_homework_dialog)
+        self.sweep_dialog = lazy_sweep_dialog(self, worker, lambda *figure: self.exports.fill_figure_menu(*figure))
+        self.homework_dialog = lazy_homework_dialog(self, worker, lambda: self.selection.notation)
+        self._all_dialogs = (*self.dialogs.all, self.sweep_dialog, self.homework_dialog)
         self.lectures = LectureMaker(
             self, worker, lambda: WindowParts(self.panels, self.selection, self.banner, self.scene), self.projects.jobs
         )
         self.lectures.news.connect(self.announce)
         self.lectures.projector_wanted.connect(lambda: self.choose(projector=True))
         self.window_geometry = WindowGeometry(self, self._rebuild)
-        self.setAcceptDrops(True)
+        self.files_dropped.connect(self._open_dropped)
+        self.text_dropped.connect(lambda text: self.data_strip.import_text(text))
         self.status: Status | None = None
         self._subject: tuple[str | None, str] | None = None
         self._build()
@@ -89,12 +89,18 @@ class Window(QMainWindow):
 
     def _build(self) -> None:
         self._built_for = self._looks()
-        worker, projector = self.worker, self.appearance.projector
-        theme = self.theme = self.appearance.theme(self.screen())
-        style_application(theme, self.appearance.effective_language)
-        for dialog in (*self.dialogs.all, self.sweep_dialog, self.homework_dialog):
-            dialog.set_theme(theme)
+        self.theme = self.appearance.theme(self.screen())
+        style_application(self.theme, self.appearance.effective_language)
+        for dialog in self._all_dialogs:
+            dialog.set_theme(self.theme)
         self.setMenuBar(QMenuBar())
+        self._make_parts(self.theme, self.worker, self.appearance.projector)
+        self._finish_menus(self.commands)
+        self._lay_out(self.appearance.projector)
+        self._controls_show: tuple[object, ...] | None = None
+
+    def _make_parts(self, theme: Theme, worker: Worker, projector: bool) -> None:
+        """Some add their own entries to the menus, in this order."""
         selection = self.selection = Selection()
         selection.set(**own_style())
         commands = self.commands = Actions(
@@ -104,11 +110,10 @@ class Window(QMainWindow):
             lambda: self.sweep_dialog.get().compare_starts(),
         )
         self.projects.add_actions(commands)
-        example = commands.add(commands.file_menu, _("New &worked example…"), self._type_example, ["Ctrl+Shift+N"])
-        commands.file_menu.insertAction(commands.file_menu.actions()[1], example)
-        self.exports = ExportMenu(self, commands.export_menu, worker, selection, self.announce)
+        self.exports = ExportMenu(
+            self, commands.export_menu, worker, selection, self.announce, lambda: self.panels.tabs.name
+        )
         panels = self.panels = Panels(theme, selection, worker, commands, None if projector else self.exports)
-        self.exports.open_tab = lambda: self.panels.tabs.name
         self.shelf = ShelfButton(theme, worker, self._bring_back)
         self.training_bar = TrainingBar(theme, commands, worker, fill_view_menu(self, commands, panels), self.shelf)
         self.sidebar = (
@@ -127,21 +132,27 @@ class Window(QMainWindow):
         self.weight_editor = WeightEditor(
             self, selection, worker, commands, self.status_line, self.data_strip.paste, self._step_back
         )
-        commands.add(commands.file_menu, _("Homework for a class…"), lambda: self.homework_dialog.get().show_in_front())
-        self.commands.close_file_menu()
-        self.commands.add(self.commands.lessons_menu, _("Open a lesson file…"), self.banner.ask_for_file)
-        self.lectures.add_actions(commands)
         self.lecture_strip = LectureStrip(theme, self.lectures, projector)
         self.editor_place = EditorPlace(theme, self.lectures, projector)
-        self.commands.add(self.commands.help_menu, _("Add bpsim to the applications menu"), self._add_shortcut)
 
+    def _finish_menus(self, commands: Actions) -> None:
+        add, file_menu = commands.add, commands.file_menu
+        example = add(file_menu, _("New &worked example…"), self._type_example, ["Ctrl+Shift+N"])
+        file_menu.insertAction(file_menu.actions()[1], example)
+        add(file_menu, _("Homework for a class…"), lambda: self.homework_dialog.get().show_in_front())
+        commands.close_file_menu()
+        add(commands.lessons_menu, _("Open a lesson file…"), self.banner.ask_for_file)
+        self.lectures.add_actions(commands)
+        add(commands.help_menu, _("Add bpsim to the applications menu"), self._add_shortcut)
+
+    def _lay_out(self, projector: bool) -> None:
         workspace = self._workspace = QWidget()
         workspace.setObjectName("workspace")
         workspace.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click anywhere ends the typing in a field
-        middle = column(self.banner, self.data_strip, panels, scene, self.advice, spacing=8, margins=(8, 8, 8, 8))
-        middle.insertWidget(0, self.lecture_strip)
-        middle.setStretchFactor(panels, 1)
-        middle.setStretchFactor(scene, 1)
+        stacked = self.lecture_strip, self.banner, self.data_strip, self.panels, self.scene, self.advice
+        middle = column(*stacked, spacing=8, margins=(8, 8, 8, 8))
+        middle.setStretchFactor(self.panels, 1)
+        middle.setStretchFactor(self.scene, 1)
         body = (column if projector else row)(self.sidebar, middle, self.editor_place, spacing=0)
         column(self.training_bar, body, self.status_line, parent=workspace, spacing=0).setStretch(1, 1)
         self.setCentralWidget(workspace)
@@ -150,7 +161,6 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not projector)
         workspace.addActions(self.menuBar().actions() if projector else [])  # a hidden bar's shortcuts are off
         workspace.setFocus()
-        self._controls_show: tuple[object, ...] | None = None
 
     def _make_room_for_scene(self) -> None:
         self._workspace.setFocus()  # hiding a field would pass the keys on to some other
@@ -159,11 +169,6 @@ class Window(QMainWindow):
             part.setVisible(not self.scene.active)
         self.scene.setVisible(self.scene.active)
 
-    def _make_sweep_dialog(self, theme: Theme) -> "SweepDialog":
-        from bpsim.ui.sweep.dialog import SweepDialog
-
-        return SweepDialog(self, theme, self.worker, lambda *figure: self.exports.fill_figure_menu(*figure))
-
     def _type_example(self) -> None:
         self.dialogs.example.get().begin(thresholds=self.selection.notation == "zhou")
 
@@ -171,11 +176,6 @@ class Window(QMainWindow):
         if thresholds:
             self.selection.set(notation="zhou")
         self.panels.show_tab("step")
-
-    def _make_homework_dialog(self, theme: Theme) -> "HomeworkDialog":
-        from bpsim.ui.files.homework_dialog import HomeworkDialog
-
-        return HomeworkDialog(self, theme, self.worker, lambda: self.selection.notation)
 
     def choose(self, **looks: Any) -> None:
         """Changes the `Appearance`, and remembers it."""
@@ -187,13 +187,8 @@ class Window(QMainWindow):
     def _rebuild(self) -> None:
         if self._looks() == self._built_for or not self._timer.isActive():
             return
-        selection, panels, data_strip, banner, advice = (
-            self.selection,
-            self.panels,
-            self.data_strip,
-            self.banner,
-            self.advice,
-        )
+        selection, panels, data_strip = self.selection, self.panels, self.data_strip
+        banner, advice = self.banner, self.advice
         self.exports.finish()
         self._stop_views()
         for old in filter(None, (self.menuBar(), self.centralWidget())):
@@ -218,14 +213,7 @@ class Window(QMainWindow):
         """A control or panel that a lesson may point at, brought into sight."""
         if self.scene.active:
             return self.scene.part(name)
-        header, training_bar = self.panels.network_editor.headers[1:2], self.training_bar
-        parts: dict[str, QWidget] = {
-            "train": training_bar.train, "restart": training_bar.restart, "new-weights": training_bar.new_weights,
-            "epoch": training_bar.epoch_step, "sample": training_bar.sample_step, "speed": training_bar.pace,
-            **self.panels.chips, **self.panels.cards,
-            **{name: each for name in ("hidden", "activations") for each in header},
-        }  # fmt: skip
-        return parts.get(name) or self.sidebar.reveal(name)
+        return lesson_targets(self.training_bar, self.panels).get(name) or self.sidebar.reveal(name)
 
     def turn(self, direction: int) -> None:
         """What a presentation clicker does."""
@@ -267,23 +255,8 @@ class Window(QMainWindow):
             case TableDraft():
                 self.dialogs.table.get().go_on_with(work)
 
-    def _report_problems(self) -> None:
-        notices = []
-        while not self.worker.notices.empty():
-            notices.append(self.worker.notices.get())
-        if notices:
-            self.announce(joined(*notices[-2:]), bad=False)
-        while not self.worker.problems.empty():
-            match problem := self.worker.problems.get():
-                case ShelfFull():
-                    ask_for_room(self, str(problem), lambda: self.shelf.open())
-                case InputError():
-                    self.announce(str(problem))
-                case _:
-                    self.faults.report(problem)
-
     def refresh(self) -> None:
-        self._report_problems()
+        show_messages(self, self.worker, self.announce, self.faults, lambda: self.shelf.open())
         status, before = self.worker.status, self.status
         self.status, snapshot = status, status.snapshot
         if status is not before:
@@ -325,38 +298,20 @@ class Window(QMainWindow):
 
     def open_file(self, path: str) -> None:
         """A project, a lesson or data, by its name."""
-        if path.lower().endswith(".bpsim"):
+        if path.lower().endswith(PROJECT_SUFFIX):
             self.projects.open_path(Path(path))
         elif path.lower().endswith(LESSON_SUFFIX):
             self.banner.open_file(path)
         else:
             self.data_strip.import_file(path)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Space always trains, so Enter presses the button that Tab has reached."""
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(
-            reached := self.focusWidget(), QAbstractButton
-        ):
-            reached.click()
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        data = event.mimeData()
-        if any(url.isLocalFile() for url in data.urls()) or (data.hasText() and not data.hasUrls()):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        files = [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
-        if not files:
-            self.data_strip.import_text(event.mimeData().text())
-        elif not any(path.lower().endswith((".bpsim", LESSON_SUFFIX)) for path in files):
+    def _open_dropped(self, files: list[str]) -> None:
+        if not any(path.lower().endswith((PROJECT_SUFFIX, LESSON_SUFFIX)) for path in files):
             self.data_strip.import_file(*files)
-        else:
-            self.open_file(files[0])
-            if len(files) > 1:
-                self.announce(_("Only the first of those files was opened."), bad=False)
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
+            return
+        self.open_file(files[0])
+        if len(files) > 1:
+            self.announce(_("Only the first of those files was opened."), bad=False)
 
     def _stop_views(self) -> None:
         self.advice.finish()
@@ -369,7 +324,7 @@ class Window(QMainWindow):
         self.exports.finish()
         self._timer.stop()
         self.window_geometry.remember()
-        for dialog in (*self.dialogs.all, self.sweep_dialog, self.homework_dialog):
+        for dialog in self._all_dialogs:
             dialog.finish()
         self.projects.close()
         self.worker.close()

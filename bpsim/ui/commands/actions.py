@@ -59,22 +59,11 @@ class Actions:
 
         menu = bar.addMenu(_("&Network"))
         add(menu, _("Add a hidden layer"), send(_on_last_layer(network_commands.insert_layer, 0)), ["Ctrl+L"])
+        remove, resize = network_commands.remove_layer, network_commands.resize_layer
         self._for_hidden = [
-            add(
-                menu,
-                _("Remove the last hidden layer"),
-                send(_on_last_layer(network_commands.remove_layer, -1)),
-                ["Ctrl+Shift+L"],
-            ),
-            add(
-                menu, _("Add a neuron to it"), send(_on_last_layer(network_commands.resize_layer, -1, by=1)), ["Ctrl+]"]
-            ),
-            add(
-                menu,
-                _("Remove a neuron from it"),
-                send(_on_last_layer(network_commands.resize_layer, -1, by=-1)),
-                ["Ctrl+["],
-            ),
+            add(menu, _("Remove the last hidden layer"), send(_on_last_layer(remove, -1)), ["Ctrl+Shift+L"]),
+            add(menu, _("Add a neuron to it"), send(_on_last_layer(resize, -1, by=1)), ["Ctrl+]"]),
+            add(menu, _("Remove a neuron from it"), send(_on_last_layer(resize, -1, by=-1)), ["Ctrl+["]),
         ]
 
         menu = bar.addMenu(_("&Run"))

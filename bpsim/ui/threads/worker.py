@@ -10,11 +10,11 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from bpsim.engine.trainer import Position
 from bpsim.errors import InputError
+from bpsim.jobs import Progress
 from bpsim.lab.runs.answers import AnswerFinder, Answers
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.moment import Standing, Surroundings
-from bpsim.lab.work.project import contents_of
 from bpsim.lab.work.shelf import Shelf
 from bpsim.ui.threads.engine_loader import EngineLoader
 from bpsim.ui.threads.heap import HeapTrimmer
@@ -97,7 +97,7 @@ class Worker:
         """A slot that sends this command."""
         return lambda: self.send(command, *arguments, **keywords)
 
-    def ask(self, question: Callable[[Session], Answer]) -> Callable[[Callable[[float], None]], Answer]:
+    def ask(self, question: Callable[[Session], Answer]) -> Callable[[Progress], Answer]:
         """Sends `question` behind the commands already sent. Returns work for a `JobRunner`: to wait for the answer."""
         future: futures.Future[Answer] = futures.Future()
 
@@ -107,7 +107,7 @@ class Worker:
             except Exception as error:
                 future.set_exception(error)
 
-        def wait(progress: Callable[[float], None]) -> Answer:
+        def wait(progress: Progress) -> Answer:
             while not futures.wait([future], 0.05).done:
                 progress(0)
             return future.result()
@@ -200,7 +200,7 @@ class Worker:
             self.status = replace(self.status, snapshot=replace(shown, found=found))
 
     def _status_of(self, snapshot: Snapshot) -> Status:
-        session, standing = self._session, self._session.standing
+        session = self._session
         return Status(
             snapshot,
             session.playing,
@@ -211,7 +211,7 @@ class Worker:
             commands_done=self._done,
             around=session.around,
             shelf=session.shelf,
-            standing=standing,
-            contents=contents_of(standing, session.around, session.shelf),
+            standing=session.standing,
+            contents=session.contents,
             racing=session.racing,
         )
