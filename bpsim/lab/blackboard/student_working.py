@@ -52,6 +52,7 @@ class Working:
             is_exact = abs(value - self._key[each]) <= FOUR_PLACES
             self._spreads[each] = FOUR_PLACES if is_exact else self._precision.of_result(each)
         self._widest = max(self._spreads.values())
+        self._known_fits: dict[tuple[object, ...], bool] = {}
 
     def tolerance(self, quantity: Quantity, slips: Collection[str] = ()) -> float:
         """How far rounding can move a number: its own, and that of the numbers that it is worked from."""
@@ -180,8 +181,10 @@ class Working:
         return abs(self._numbers[quantity] - self._key[quantity]) <= allowed
 
     def _fits(self, quantity: Quantity, slips: Collection[str]) -> bool:
-        miss = abs(self._numbers[quantity] - self._rules.work_out(quantity, self.known, slips))
-        return miss <= self._most(quantity) and miss <= self.tolerance(quantity, slips)
+        if (key := (quantity, *slips)) not in self._known_fits:
+            miss = abs(self._numbers[quantity] - self._rules.work_out(quantity, self.known, slips))
+            self._known_fits[key] = miss <= self._most(quantity) and miss <= self.tolerance(quantity, slips)
+        return self._known_fits[key]
 
     def _allows(self, quantity: Quantity, slips: Collection[str]) -> bool:
         return self._fits(quantity, slips) or (not slips and self._is_right(quantity))

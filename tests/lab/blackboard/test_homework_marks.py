@@ -61,7 +61,8 @@ class Course:
 
 @pytest.fixture(params=[(network, notation) for network in NETWORKS for notation in NOTATIONS], ids=str)
 def course(request, tmp_path):
-    made = Course(tmp_path, *request.param, count=None if request.param[1] == "standard" else 15)
+    """Other notations have the same numbers under other names and signs, which a few students are enough to show."""
+    made = Course(tmp_path, *request.param, count=None if request.param[1] == "standard" else 5)
     made.network = request.param[0]
     return made
 
@@ -197,7 +198,7 @@ def test_zero_deltas_do_not_excuse_unchanged_weights(tmp_path):
 
 
 def test_errors_are_carried_forward_and_slips_add_up(tmp_path):
-    course = Course(tmp_path)
+    course = Course(tmp_path, count=100)
     assert course.losses(course.rows(miscounted=0, every_step=True)) == {1}
     assert course.losses(course.rows("eta", miscounted=1)) == {2}
     assert course.losses(course.rows("eta", "update sign")) == {2}

@@ -8,9 +8,11 @@ import pytest
 
 import bpsim
 from bpsim.data.builtin import DATASETS
-from bpsim.lab.api.train import experiment_for
+from bpsim.data.dataset import Dataset
+from bpsim.data.table import Table
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson_registry import lessons
+from bpsim.lab.experiments.own_data_defaults import candidates, usual_data
 from tests.engine.cases import GRADIENT_METHODS
 
 STARTS = [{"dataset": name} for name in DATASETS] + [{"lesson": name} for name in lessons() if name != "perceptron"]
@@ -110,8 +112,10 @@ def test_the_fitting_methods_suit_a_table_of_classes(method, tmp_path):
     assert bpsim.run_experiment(data=tmp_path / "own.csv", method=method).scores["test"].accuracy > 0.9
 
 
-def test_a_default_network_too_large_for_lm_shrinks_but_a_chosen_one_is_refused(tmp_path):
-    np.savetxt(tmp_path / "own.csv", np.random.default_rng(0).normal(size=(3000, 41)), delimiter=",", fmt="%.3f")
-    wide = experiment_for(data=tmp_path / "own.csv", hidden=[64, 32])
+def test_a_default_network_too_large_for_lm_shrinks_but_a_chosen_one_is_refused():
+    values = np.random.default_rng(0).normal(size=(3000, 41))
+    table = Table.from_dataset("own", Dataset(values[:, :40], values[:, 40:]))
+    wide = Experiment.plain(table, **candidates(usual_data(table, {}))[-1])
+    assert wide.design.hidden == (64, 32)
     assert wide.with_settings(method="lm").design.hidden == (16, 8)
     assert "at most 2,000" in wide.with_settings(hidden=[70]).refusal(method="lm")

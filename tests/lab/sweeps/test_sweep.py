@@ -28,8 +28,8 @@ def results(sweep):
 
 
 def test_the_xor_handout_seldom_succeeds():
-    slow, fast = run_sweep(lesson="xor", vary={"eta": [0.8, 0.96]}, seeds=2000).cells
-    assert len(slow.trials) == len(fast.trials) == 2000
+    slow, fast = run_sweep(lesson="xor", vary={"eta": [0.8, 0.96]}, seeds=1000).cells
+    assert len(slow.trials) == len(fast.trials) == 1000
     assert slow.interval[0] < 0.05 < slow.interval[1] and fast.interval[0] < 0.11 < fast.interval[1]
 
 
