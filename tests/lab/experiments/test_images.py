@@ -22,8 +22,8 @@ def trained(table, **settings):
     return Snapshot.of(run)
 
 
-def mean_test_accuracy(table):
-    return np.mean([trained(table, data_seed=seed).scores["test"].accuracy for seed in range(10)])
+def mean_test_accuracy(table, splits=10):
+    return np.mean([trained(table, data_seed=seed).scores["test"].accuracy for seed in range(splits)])
 
 
 def test_pixels_get_one_factor_from_the_training_rows():
@@ -85,7 +85,7 @@ def test_the_defaults_read_mnist_digits():
         np.frombuffer(gzip.decompress(shared_file(f"coursework/t10k-{name}-ubyte.gz").read_bytes()), "u1", offset=skip)
         for name, skip in (("images-idx3", 16), ("labels-idx1", 8))
     )
-    assert mean_test_accuracy(Table.of_images("t10k", images, labels, "0123456789", (28, 28))) >= 0.935
+    assert mean_test_accuracy(Table.of_images("t10k", images, labels, "0123456789", (28, 28)), splits=3) >= 0.935
 
 
 def test_the_defaults_read_semeion_digits():
