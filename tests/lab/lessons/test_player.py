@@ -90,7 +90,7 @@ def test_a_run_that_the_user_has_changed_is_not_kept_under_the_lessons_name():
 
 
 def test_skipped_training_is_done_in_slices_and_can_be_called_off(tmp_path, monkeypatch):
-    monkeypatch.setattr(player, "_SLICE_SECONDS", 0)
+    monkeypatch.setattr(player, "SLICE_SECONDS", 0)
     tour = written(tmp_path, "train = 1_000_000_000_000", "")
     tour.player.go(tour.session, 2)
     tour.player.proceed(tour.session)
