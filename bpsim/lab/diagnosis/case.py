@@ -1,4 +1,4 @@
-"""The facts about one moment of a run that the recognisers share. Each is worked out only if it is asked for."""
+"""The facts about one moment of a run that the checks for faults share. Each is worked out only if it is asked for."""
 
 import math
 from dataclasses import dataclass
@@ -11,6 +11,7 @@ from bpsim.data.builtin import DATASETS
 from bpsim.data.scaling import Scaling
 from bpsim.lab.diagnosis.baselines import noise_share, unexplained
 from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.experiments.tuning import last_tuning, tuned
 from bpsim.lab.runs.labels import label_changes
 from bpsim.lab.snapshot import Snapshot
 
@@ -25,7 +26,7 @@ _DEAD_ENDS = ("gradient", "damping")
 
 @dataclass(frozen=True)
 class Symptom:
-    """What a recogniser has found."""
+    """What the check for a fault has found."""
 
     template: str
     """A sentence marked with N_, so that it can be shown in any language."""
@@ -101,6 +102,7 @@ class Case:
 
     @cached_property
     def poor(self) -> bool:
+        """The first test saves estimating the noise for a good fit."""
         return self.unexplained > _TOLERATED and self.unexplained > self.tolerated
 
     # The run
@@ -109,7 +111,9 @@ class Case:
     def usual(self) -> Experiment:
         """The settings that came with this lesson or data."""
         lesson, data = self.experiment.lesson, self.data
-        return Experiment.create(lesson=lesson) if lesson else Experiment.create(dataset=data.dataset, table=data.table)
+        if data.table and not lesson:
+            return Experiment.plain(data.table, **(last_tuning(data.table) or tuned(data.table)).settings)
+        return Experiment.create(lesson=lesson) if lesson else Experiment.create(dataset=data.dataset)
 
     @cached_property
     def since(self) -> int:

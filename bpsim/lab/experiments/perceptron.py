@@ -9,13 +9,13 @@ from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.methods import METHODS, TUNED_SETTINGS
 from bpsim.engine.network_settings import Design
 from bpsim.engine.training_settings import PROBABILITIES, Training
-from bpsim.lab.experiments.presets import dataset_settings, method_needs
+from bpsim.lab.experiments.presets import dataset_settings, method_needs, with_training_defaults
 from bpsim.settings import SettingValue
 
 Values = Mapping[str, SettingValue]
 
 _SMOOTH = {"hardlim": "logsig", "hardlims": "tansig"}
-_BY_HAND = {"eta": 0.5, "momentum": 0.5, "batch_size": 1, "goal": 0.001, "epochs": 5000}
+_PLAIN_BACKPROPAGATION = {"eta": 0.5, "momentum": 0.5, "batch_size": 1, "goal": 0.001, "epochs": 5000}
 
 
 def _is_step(activations: tuple[str, ...]) -> bool:
@@ -53,10 +53,10 @@ def own_settings_for(method: str, own: Values, dataset: str | None) -> dict[str,
     """A perceptron's lesson has no rates for backpropagation, so those come from its data."""
     if own.get("method") != "perceptron" or method == "perceptron":
         return dict(own)
-    return dataset_settings(dataset) if dataset else dict(_BY_HAND)
+    return dataset_settings(dataset) if dataset else dict(_PLAIN_BACKPROPAGATION)
 
 
-def way_back(old: Values, own: Values, given: Values, keeps_shape: bool) -> tuple[Values, Values]:
+def back_to_backpropagation(old: Values, own: Values, given: Values, keeps_shape: bool) -> tuple[Values, Values]:
     """The changes that make a perceptron a network for backpropagation, and `given` as it then applies.
 
     What the perceptron displaced goes back to the lesson's or the data's `own` settings.
@@ -73,7 +73,7 @@ def way_back(old: Values, own: Values, given: Values, keeps_shape: bool) -> tupl
         back = {"hidden": layers, "activations": design.activations[-1 - len(layers) :]}
         back["scale_targets"] = own.get("scale_targets", "none")
         restored += [] if old["dataset"] else ["epochs"]
-    usual = {**vars(Training()), **METHODS[own.get("method", Training.method)].defaults, **own}
+    usual = with_training_defaults(own)
     back |= {name: usual[name] for name in restored}
     if given.get("hidden") and given.get("activations", ())[-1:] == old["activations"]:
         given = {**given, "activations": (*given["activations"][:-1], output)}  # a layer is put before the hard limit
