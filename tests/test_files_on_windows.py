@@ -3,11 +3,13 @@
 import os
 import sys
 import threading
+import tracemalloc
 
 import pytest
 
 from bpsim import paths
 from bpsim.atomic_write import replacing
+from bpsim.data.reading.opening import contents
 from bpsim.errors import InputError
 from bpsim.export.text_files import save_text
 from bpsim.lab.project import check_destination, open_project
@@ -74,3 +76,12 @@ def test_a_name_that_windows_forbids_is_explained(tmp_path, name):
 @pytest.mark.parametrize(("title", "name"), [("aux.csv", "_aux"), ("Con", "_Con"), ("concrete", "concrete")])
 def test_no_suggested_name_is_a_device(title, name):
     assert file_name_for(title) == name + ".bpsim"
+
+
+def test_a_small_file_is_read_with_little_memory(tmp_path):
+    (path := tmp_path / "rows.csv").write_bytes(b"1,2\n")
+    tracemalloc.start()
+    try:
+        assert contents(path) == b"1,2\n" and tracemalloc.get_traced_memory()[1] < 10**6
+    finally:
+        tracemalloc.stop()

@@ -28,6 +28,9 @@ def opened(path: Path) -> Iterator[io.BufferedIOBase]:
 
 def contents(path: Path) -> bytes:
     with opened(path) as stream:
-        data = stream.read(MOST_BYTES + 1)
-    check_bytes(len(data), packed=isinstance(stream, gzip.GzipFile))
+        packed = isinstance(stream, gzip.GzipFile)
+        # Python reserves all that is asked for, which on Windows takes real memory and time.
+        size = 0 if packed else path.stat().st_size
+        data = stream.read(min(size or MOST_BYTES, MOST_BYTES) + 1)
+    check_bytes(len(data), packed=packed)
     return data
