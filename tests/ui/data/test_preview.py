@@ -73,7 +73,7 @@ def test_several_files_are_dropped_and_given_roles(user, tmp_path):
     finish(user, user.window.data_strip)
     assert (table(user).rows, table(user).test_rows) == (90, 30)
     preview = preview_of(user)
-    preview.files.menu().actions()[2].menu().actions()[-1].trigger()
+    preview.files.menu().actions()[2].parent().actions()[-1].trigger()
     assert (use(user, preview).rows, table(user).test_rows) == (60, 0)
 
 

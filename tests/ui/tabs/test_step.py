@@ -72,7 +72,7 @@ def _choose(user, view, *path):
     menu.aboutToShow.emit()
     for text in path:
         action = next(each for each in menu.actions() if each.text().startswith(text))
-        menu = action.menu()
+        menu = action.parent()  # in PySide6 6.9, menu() would delete the submenu with the action's wrapper
     action.trigger()
     user.settle()
 
