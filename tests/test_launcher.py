@@ -44,7 +44,7 @@ class Project:
         self.environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("CI", "PYTHON", "PIP_"))
         }
-        self.environment |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(folder), "DISPLAY": ""}
+        self.environment |= {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": folder.as_uri(), "DISPLAY": ""}
         self.require()
 
     def require(self, *requirements):
