@@ -17,12 +17,17 @@ def row_blocks(rows: int, width: int, cells: int = _CELLS_AT_ONCE) -> Iterator[s
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def _fits(block: np.ndarray, dtype: np.dtype) -> bool:
+    narrow = block.astype(dtype)
+    return np.array_equal(narrow, block) or np.array_equal(narrow, block, equal_nan=True)  # the first is faster
+
+
 def compact(table: np.ndarray) -> np.ndarray:
     """The same numbers as bytes if they can be, or else in single precision, or else as they are."""
     for dtype in COMPACT_TYPES:
         with np.errstate(invalid="ignore", over="ignore"):
             blocks = (table[rows] for rows in row_blocks(*table.shape))
-            if table.dtype == dtype or all(np.array_equal(each.astype(dtype), each) for each in blocks):
+            if table.dtype == dtype or all(_fits(each, dtype) for each in blocks):
                 return np.ascontiguousarray(table, dtype)
     return np.ascontiguousarray(table, float)
 

@@ -90,7 +90,7 @@ class Cells:
 
     @functools.cached_property
     def filled(self) -> int:
-        return int(np.count_nonzero(~self.missing))
+        return len(self.missing) - int(np.count_nonzero(self.missing))
 
     @property
     def words(self) -> np.ndarray:
@@ -143,18 +143,17 @@ class Cells:
 
 
 class MatrixCells(Cells):
-    """A column of a matrix without gaps. Its numbers are a view, may be bytes, and need no looking through."""
+    """A column of a matrix. Its numbers are a view, may be bytes, and need no looking through."""
 
     @classmethod
     def of(cls, matrix: np.ndarray) -> tuple[Cells, ...]:
-        if matrix.dtype.kind == "f" and not np.isfinite(matrix).all():
-            return tuple(map(Cells.from_numbers, matrix.T))
-        none_missing = np.zeros(len(matrix), bool)
-        return tuple(cls(column, none_missing) for column in compact(matrix).T)
-
-    @functools.cached_property
-    def filled(self) -> int:
-        return len(self.numbers)
+        gapped, none_missing = np.zeros(matrix.shape[1], bool), np.zeros(len(matrix), bool)
+        if matrix.dtype.kind == "f":
+            gapped = ~np.isfinite(matrix).all(axis=0)
+            if gapped.any() and np.isinf(matrix).any():
+                matrix = np.where(np.isinf(matrix), np.nan, matrix)
+        pairs = zip(compact(matrix).T, gapped, strict=True)
+        return tuple(cls(column, np.isnan(column) if has_gaps else none_missing) for column, has_gaps in pairs)
 
     @property
     def words(self) -> np.ndarray:
@@ -162,7 +161,7 @@ class MatrixCells(Cells):
 
     @functools.cached_property
     def numeric(self) -> bool:
-        return True
+        return bool(self.filled)
 
     def widened(self) -> Cells:
         return Cells(self.numbers.astype(float), self.missing, day_first=self.day_first)

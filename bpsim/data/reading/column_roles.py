@@ -265,7 +265,8 @@ def build_table(grid: Grid, guesses: Sequence[Guess]) -> Table:
         grid = grid.having(None)  # the inputs that were chosen make no picture
     columns = tuple(_column(grid, index, guess) for index, guess in enumerate(guesses))
     for column, cells in zip(columns, grid.columns, strict=True):
-        if column.role != "ignore" and not isinstance(cells, MatrixCells) and np.isnan(column.values).all():
+        is_blank = not cells.filled if isinstance(cells, MatrixCells) else np.isnan(column.values).all()
+        if is_blank and column.role != "ignore":
             wrong = _("{name!r} holds no dates.") if column.kind == "date" else _("{name!r} holds no numbers.")
             raise InputError((wrong if cells.filled else _("{name!r} is empty.")).format(name=column.name))
     if grid.pixels:

@@ -160,7 +160,8 @@ def new_values(table: Table, grid: Grid) -> NewValues:
     unusable: dict[int, str] = {}
     keys = [*table.time_columns, *([] if table.subject is None else [table.columns[table.subject]])]
     for column in table.columns:
-        if column in pixels and isinstance(grid.columns[places[column]], MatrixCells):
+        cells = grid.columns[places[column]] if column in pixels else None
+        if isinstance(cells, MatrixCells) and cells.filled == grid.rows:
             columns.append(replace(column, values=pixels[column]))
             continue
         values, wrong = np.full(grid.rows, np.nan), dict[int, str]()

@@ -119,7 +119,7 @@ def test_a_large_file_is_read_as_a_small_one_is(tmp_path, last):
     data = load_data(path)
     assert np.array_equal(data.table.dataset.inputs, pixels, equal_nan=True)
     assert (data.table.image_shape, data.grid.place(2399, 0)) == ((28, 28), "line 2402, column 'label'")
-    assert bool(data.grid.columns[1].pieces) == (last != "0")
+    assert bool(data.grid.columns[1].pieces) == (last == "oops")
 
 
 def test_the_only_pictures_among_real_files():
