@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from bpsim.data.reading.limits import check_shape
 from bpsim.data.reading.number_syntax import plain
 from bpsim.data.reading.options import ReadOptions
 from bpsim.errors import InputError
-from bpsim.i18n import _, labelled
+from bpsim.i18n import _, joined, labelled
 
 
 def _title(grid: Grid) -> str:
@@ -57,8 +57,24 @@ def _stacked_columns(parts: Sequence[Sequence[Cells]]) -> tuple[Cells, ...]:
     return tuple(done.get(n) or Cells.stacked([each.widened() for each in column]) for n, column in enumerate(columns))
 
 
-def stack(grids: Sequence[Grid], tests: Sequence[Grid] = ()) -> Grid:
-    """The rows of all of them, with the test rows last."""
+def _check_size(rows: int, columns: int, added: Grid) -> None:
+    try:
+        check_shape(rows, columns)
+    except InputError as error:
+        message = _("With {file}, the data has {rows:,} rows of {columns:,} columns.")
+        raise InputError(joined(message.format(file=_title(added), rows=rows, columns=columns), str(error))) from None
+
+
+def _while_they_fit(grids: Iterable[Grid], rows: int = 0) -> Iterator[Grid]:
+    for grid in grids:
+        _check_size(rows := rows + grid.rows, len(grid.names), grid)
+        yield grid
+
+
+def stack(data: Iterable[Grid], tests: Sequence[Grid] = ()) -> Grid:
+    """The rows of all of them, with the test rows last. Once they pass a limit, no more of `data` is asked for."""
+    grids = list(_while_they_fit(data))
+    tests = list(_while_they_fit(tests, sum(grid.rows for grid in grids)))
     if len(grids) == 1 and not tests:
         return grids[0]
     own = [_part(grid, np.arange(grid.rows - grid.test_rows, grid.rows)) for grid in grids if grid.test_rows]
@@ -66,7 +82,6 @@ def stack(grids: Sequence[Grid], tests: Sequence[Grid] = ()) -> Grid:
     parts += [*own, *tests]
     first = next((part for part in parts if part.named), parts[0])
     starts = [0, *itertools.accumulate(part.rows for part in parts)]
-    check_shape(starts[-1], len(first.names))
     lines = [part.lines for part in parts if part.lines is not None]
     return replace(
         grids[0],
@@ -123,7 +138,7 @@ def join_targets(inputs: Grid, targets: Grid) -> Grid:
             targets = _part(targets, np.array([places[key] for key in wanted]))
     kept = [index for index, name in enumerate(targets.names) if name not in shared[: len(targets.names) - 1]]
     titled, width = targets.named or bool(targets.variables), len(inputs.names)
-    check_shape(inputs.rows, width + len(kept))
+    _check_size(inputs.rows, width + len(kept), targets)
     return replace(
         inputs,
         names=column_names([*inputs.names, *(targets.names[index] if titled else "" for index in kept)]),

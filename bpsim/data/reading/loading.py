@@ -96,7 +96,7 @@ class Files:
             paths = [path for path in paths if not any(each and idx.same_set(each, Path(path)) for each in found)]
         shares = [part_of(progress, n / len(paths), (n + 1) / len(paths)) for n in range(len(paths))]
         alone = bool(self.target_data)
-        return stack([read_file(path, options, share, alone) for path, share in zip(paths, shares, strict=True)])
+        return stack(read_file(path, options, share, alone) for path, share in zip(paths, shares, strict=True))
 
 
 def _holds_pictures(path: str) -> bool:

@@ -47,9 +47,10 @@ def test_dates_truth_values_and_errors_in_a_sheet(read_bytes):
     )
 
 
-def test_another_kind_of_zip_is_refused(read_bytes):
-    with pytest.raises(InputError, match="not a workbook"):
-        read_bytes(zipped({"data.csv": "1,2"}))
+@pytest.mark.parametrize(("part", "message"), [("cats/1.png", "Unpack it first"), ("x.npy", "NumPy file")])
+def test_another_kind_of_zip_is_refused(read_bytes, part, message):
+    with pytest.raises(InputError, match=message):
+        read_bytes(zipped({part: "1,2"}))
 
 
 @pytest.mark.parametrize("options", [{}, {"do_compression": True}, {"format": "4"}])

@@ -243,3 +243,13 @@ def test_the_time_column(write, name, values, role, is_time):
 def test_bad_keywords_are_named(write, options):
     with pytest.raises(InputError, match=next(iter(options))):
         load_data(write(csv(*ROWS)), **options)
+
+
+def test_stacking_stops_at_the_file_that_passes_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("bpsim.data.reading.limits.MOST_ROWS", 70)
+    paths = [tmp_path / f"{name}.csv" for name in "abcd"]
+    for path in paths[:3]:  # the last is never opened
+        path.write_text(csv(*ROWS))
+    for data, tests in ((paths, None), (paths[:2], paths[2])):
+        with pytest.raises(InputError, match=r"With c\.csv, the data has 90 rows of 4 columns.*limit of 70 rows"):
+            load_data(data, test_data=tests)

@@ -13,6 +13,7 @@ from bpsim.data.reading.formats.fann import is_fann, read_fann
 from bpsim.data.reading.formats.matlab import read_mat
 from bpsim.data.reading.formats.orange import is_orange, read_orange
 from bpsim.data.reading.formats.pattern_files import is_pattern_file, read_pattern_file
+from bpsim.data.reading.formats.sheet_sizes import NUMPY_FILE
 from bpsim.data.reading.formats.sheets import read_binary, read_zipped
 from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.images import folders, idx
@@ -67,6 +68,7 @@ _NOT_READ = {
         "It is HTML, XML or JSON. Save the table as CSV or xlsx."
     ),
     rb"# Created by Octave": N_("It is in Octave's own format. In Octave, save it with -v7."),
+    rb"\x93NUMPY": NUMPY_FILE,
 }
 
 

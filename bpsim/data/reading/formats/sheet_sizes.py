@@ -14,7 +14,9 @@ from xml.parsers import expat
 from bpsim.data.reading.limits import SPARE_ROWS, check_bytes, check_shape
 from bpsim.data.reading.options import Progress
 from bpsim.errors import InputError
-from bpsim.i18n import _
+from bpsim.i18n import N_, _
+
+NUMPY_FILE = N_("It is a NumPy file. Save the arrays with scipy.io.savemat, or give them to bpsim.train.")
 
 _BLOCK = 2**18
 _TAG = rb"<(?:\w{1,20}:)?"
@@ -147,6 +149,9 @@ def check_workbook(data: bytes, progress: Progress) -> None:
             parts = {each.filename.lower().replace("\\", "/"): each for each in archive.infolist()}
             if "xl/workbook.bin" in parts:
                 raise InputError(_("Binary workbooks (.xlsb) cannot be read. Save it as .xlsx."))
+            if not any(name == "content.xml" or name.endswith(".rels") for name in parts):
+                is_numpy = parts and all(name.endswith(".npy") for name in parts)
+                raise InputError(_(NUMPY_FILE) if is_numpy else _("It is compressed. Unpack it first."))
             strings = parts.get("xl/sharedstrings.xml")
             sizes = _string_sizes(archive.open(strings), tick) if strings else []
             # Reading a part to its end also proves that it is no larger than it claims.
