@@ -1,5 +1,6 @@
 """Turns an image file into a small grey picture, with ink high and the background 0."""
 
+import functools
 import warnings
 from pathlib import Path
 
@@ -9,30 +10,37 @@ from PIL import Image, ImageOps
 
 from bpsim.data.reading.images.paper import INKED, ink_of
 from bpsim.data.reading.options import Frame, Shape
+from bpsim.errors import InputError
+from bpsim.i18n import _
 
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF")
-_WORKING_SIDE = 400
+_WORKING_SIDE, _PIXELS_AT_ONCE = 400, 4_000_000
 _OFF_CENTRE, _OFF_SIZE = 0.06, 0.25  # shares of the frame, and of the usual span
 _THINNEST = 0.1
 """Of a stroke, as a share of the drawing's length. A fine pen on a large page would fade away."""
 
 
 def _grey(path: Path) -> np.ndarray:
-    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as file:
-        file.draft(None, (_WORKING_SIDE, _WORKING_SIDE))
-        image = ImageOps.exif_transpose(file)
-    if image.mode.startswith("I"):  # 16 bits
-        return np.asarray(_reduced(image.convert("F"))) / 257
-    if not image.has_transparency_data:
-        return np.asarray(_reduced(image.convert("L")), float)
-    grey, alpha = np.moveaxis(np.asarray(_reduced(image.convert("RGBA").convert("LA")), float), 2, 0)
+    with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
+        image.draft(None, (_WORKING_SIDE, _WORKING_SIDE))
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith("I"):  # 16 bits
+            return _reduced(image, "F") / 257
+        if not image.has_transparency_data:
+            return _reduced(image, "L")
+        grey, alpha = np.moveaxis(_reduced(image, "RGBA", "LA"), 2, 0)
     # Light ink needs dark paper. But a picture that has both light and dark has brought its own paper.
     is_light = alpha.any() and np.quantile(grey[alpha >= alpha.max() / 2], 0.01) > 160
     return grey * alpha / 255 + (0 if is_light else 255 - alpha)
 
 
-def _reduced(image: Image.Image) -> Image.Image:
-    return image.reduce(max(1, max(image.size) // _WORKING_SIDE))
+def _reduced(image: Image.Image, *modes: str) -> np.ndarray:
+    """Converted to each of the `modes` in turn. That is done in strips, as a copy of a large scan takes much room."""
+    (width, height), factor = image.size, max(1, max(image.size) // _WORKING_SIDE)
+    step = factor * max(1, _PIXELS_AT_ONCE // (factor * width))
+    strips = (image.crop((0, top, width, min(top + step, height))) for top in range(0, height, step))
+    small = (functools.reduce(Image.Image.convert, modes, each).reduce(factor) for each in strips)
+    return np.vstack([np.asarray(each, float) for each in small])
 
 
 def _resized(values: np.ndarray, shape: Shape) -> np.ndarray:
@@ -91,6 +99,9 @@ def prepared(path: Path, frame: Frame) -> np.ndarray | None:
     """Bytes in the frame's shape, or None if the file is no picture that can be read."""
     try:
         grey = _grey(path)
+    except Image.DecompressionBombError:
+        message = _("{name} has more than the limit of {limit:,} million pixels. Save it at a smaller size.")
+        raise InputError(message.format(name=path.name, limit=2 * (Image.MAX_IMAGE_PIXELS or 0) // 10**6)) from None
     except Exception:  # damage gives errors of any class
         return None
     if (ink := ink_of(grey, is_page=grey.shape != frame.shape)) is None:

@@ -129,3 +129,19 @@ def test_uneven_light_and_a_speck_change_nothing_but_the_dot_of_an_i_stays(tmp_p
     assert np.corrcoef(seen(clean).ravel(), seen(lit * (0.25 + clean / 340)).ravel())[0, 1] > 0.95
     assert np.array_equal(seen(specked), seen(clean)) and not np.array_equal(seen(dotted), seen(clean))
     assert not seen(lit).any()
+
+
+@pytest.mark.parametrize("name", ["a.gif", "turned.jpg", "black on nothing.png", "deep.png", "large, fine pen.jpg"])
+def test_strips_make_the_same_picture(tmp_path, monkeypatch, name):
+    image = FORMS[name]()
+    image.save(tmp_path / name, exif=image.getexif())
+    monkeypatch.setattr("bpsim.data.reading.images.preparing._WORKING_SIDE", 60)
+    whole = prepared(tmp_path / name, Frame())
+    monkeypatch.setattr("bpsim.data.reading.images.preparing._PIXELS_AT_ONCE", 1500)
+    assert whole.any() and np.array_equal(prepared(tmp_path / name, Frame()), whole)
+
+
+def test_too_large_a_picture_is_named(tmp_path):
+    Image.new("1", (14_000, 14_000)).save(tmp_path / "scan.png")
+    with pytest.raises(InputError, match=r"scan\.png has more than the limit of 178 million pixels"):
+        load_data(tmp_path)
