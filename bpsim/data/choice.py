@@ -8,7 +8,7 @@ from bpsim.data.builtin import DATASETS
 from bpsim.data.dataset import Dataset
 from bpsim.data.features import ALIASES, FEATURES
 from bpsim.data.series import with_lags
-from bpsim.data.splitting import Fold, Split, folds, split_rows
+from bpsim.data.splitting import Fold, Split, fold_rows, split_rows
 from bpsim.data.table import MOST_ROWS, Table
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
@@ -138,10 +138,9 @@ class DataChoice(Settings):
         saved, ordered = self.saved, self.split == "ordered"
         if saved and (saved.recipe, saved.holding) == (self.recipe, self.holding):
             return saved.split
-        is_test = np.zeros(len(dataset), bool)
         if self.fold:
-            _whole, past, held = self._folded(self.fold)
-            is_test = np.isin(np.union1d(past, held), held)
+            assert dataset.in_fold is not None
+            is_test = dataset.in_fold
         elif self.table and self.table.test_rows and dataset.table_rows is not None:
             is_test = dataset.table_rows >= self.table.rows - self.table.test_rows
         else:
@@ -157,8 +156,7 @@ class DataChoice(Settings):
     def load(self) -> Dataset:
         """Inputs that are to be filled in are NaN."""
         if self.fold:
-            whole, past, held = self._folded(self.fold)
-            return whole.take(np.union1d(past, held))
+            return self._load_fold(self.fold)
         if self.table:
             dataset = self._samples_of(self.table)
         elif self.saved and self.saved.recipe == self.recipe:
@@ -171,15 +169,13 @@ class DataChoice(Settings):
             raise InputError(message.format(dataset=self.dataset or self.title, count=dataset.inputs.shape[1]))
         return dataset
 
-    def _folded(self, fold: Fold) -> tuple[Dataset, np.ndarray, np.ndarray]:
-        """The whole data, and of all but its test rows the ones to learn from and the ones to judge by."""
+    def _load_fold(self, fold: Fold) -> Dataset:
         whole = replace(self, fold=None)
         dataset = whole.load()
-        others = np.union1d(*whole.split_of(dataset)[:2])
-        past, held = folds(dataset.keys_only().take(others), fold.of, self.data_seed, self.split == "ordered")[
-            fold.place
-        ]
-        return dataset, others[past], others[held]
+        rows = np.sort(np.concatenate(whole.split_of(dataset)[:2]))
+        train, held = fold_rows(dataset.keys_only().take(rows), fold, self.data_seed, self.split == "ordered")
+        used = np.sort(np.append(train, held))
+        return dataset.take(rows[used]).with_fold(np.isin(used, held))
 
     def _samples_of(self, table: Table) -> Dataset:
         dataset = table.dataset

@@ -9,7 +9,7 @@ import numpy as np
 
 from bpsim.data.blocks import LARGE_CELLS, row_blocks
 
-_BY_ROW = ("inputs", "targets", "table_rows", "times", "subjects")
+_BY_ROW = ("inputs", "targets", "table_rows", "times", "subjects", "in_fold")
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)
 _HALF_KEY = np.uint64(32)
 _CELLS_HASHED_AT_ONCE, _COLUMNS_AT_ONCE = 3_000_000, 16  # turning so few columns stays in the cache
@@ -46,6 +46,8 @@ class Dataset:
     """When each sample was measured, where the data is a series."""
     subjects: np.ndarray | None = None
     """Which series each sample belongs to, where there are several."""
+    in_fold: np.ndarray | None = None
+    """In cross-validation, True for each sample of the fold that is held out."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "input_names", self.input_names or numbered("x", self.inputs.shape[1]))
@@ -58,10 +60,16 @@ class Dataset:
 
     def take(self, rows: np.ndarray) -> Self:
         by_row = {name: values[rows] for name, values in vars(self).items() if name in _BY_ROW and values is not None}
-        part = replace(self, **by_row)
-        if "row_keys" in vars(self):
-            vars(part)["row_keys"] = self.row_keys[rows]
-        return part
+        return replace(self, **by_row)._knowing_keys(self, rows)
+
+    def with_fold(self, in_fold: np.ndarray) -> Self:
+        return replace(self, in_fold=in_fold)._knowing_keys(self)
+
+    def _knowing_keys(self, source: Self, rows: np.ndarray | slice = slice(None)) -> Self:
+        """Hashing is slow, so `row_keys` that have been worked out are handed on."""
+        if "row_keys" in vars(source):
+            vars(self)["row_keys"] = source.row_keys[rows]
+        return self
 
     def keys_only(self) -> Self:
         """Without its inputs, but with their `row_keys`: enough to be split, and cheap to `take` rows from."""

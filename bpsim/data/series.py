@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from bpsim.data.blocks import row_blocks
 from bpsim.data.dataset import Dataset
 from bpsim.data.table import MOST_CELLS, MOST_COLUMNS
 from bpsim.data.timeline import step_numbers
 from bpsim.errors import InputError
-from bpsim.i18n import _
+from bpsim.i18n import _, joined
 
 _USUAL_LAGS, _LONGEST_SEASON = 3, 60
 _STRONG_CORRELATION = 0.4
@@ -16,23 +17,29 @@ _STRONG_CORRELATION = 0.4
 
 def with_lags(dataset: Dataset, lags: int) -> Dataset:
     """In order of time, and without the rows that have no such past. The new inputs come last, the latest first."""
-    rows, outputs = dataset.targets.shape
+    (rows, outputs), own = dataset.targets.shape, dataset.inputs.shape[1]
     if dataset.classes:
         raise InputError(_("Lags are earlier values of a quantity, and this target holds classes."))
     too_few = _("With {lags} lags, the {rows:,} rows leave nothing to train on.").format(lags=lags, rows=rows)
     if lags >= rows - 1:
         raise InputError(too_few)
-    if (width := dataset.inputs.shape[1] + lags * outputs) > MOST_COLUMNS or width * rows > MOST_CELLS:
+    if (width := own + lags * outputs) > MOST_COLUMNS or width * rows > MOST_CELLS:
         message = _("With {lags} lags, the data is past the limit of {columns:,} columns or {cells:,} cells.")
-        raise InputError(message.format(lags=lags, columns=MOST_COLUMNS, cells=MOST_CELLS))
+        most = max(0, min(MOST_COLUMNS, MOST_CELLS // rows) - own) // outputs
+        room = _("Its {rows:,} rows have room for {most} lags.").format(rows=rows, most=most)
+        raise InputError(joined(message.format(lags=lags, columns=MOST_COLUMNS, cells=MOST_CELLS), room))
     earlier, order = earlier_rows(dataset, lags), dataset.chronological
-    order = order[(earlier[order] >= 0).all(axis=1)]
+    order = order[earlier.min(axis=1)[order] >= 0]
     if len(order) < 2:
         raise InputError(too_few)
     later, names = dataset.take(order), dataset.target_names
+    inputs = np.empty((len(order), width))
+    inputs[:, :own] = later.inputs
+    for part in row_blocks(*inputs.shape):
+        inputs[part, own:] = dataset.targets[earlier[order[part]]].reshape(-1, width - own)
     return replace(
         later,
-        inputs=np.hstack([later.inputs, dataset.targets[earlier[order]].reshape(len(order), -1)]),
+        inputs=inputs,
         input_names=(*dataset.input_names, *(f"{name}[t−{step + 1}]" for step in range(lags) for name in names)),
         times=order + 1.0 if later.times is None else later.times,
         view=None,
@@ -47,8 +54,13 @@ def earlier_rows(dataset: Dataset, lags: int) -> np.ndarray:
     steps = np.nan_to_num(steps)
     keys = subjects * (steps.max() + lags + 1) + steps
     order = keys.argsort(kind="stable")
-    places = keys[order].searchsorted(keys[:, None] - np.arange(1, lags + 1), "right") - 1
-    return np.where((places >= 0) & (subjects[order[places]] == subjects[:, None]), order[places], -1)
+    in_order, earlier = keys[order], np.empty((count, lags), np.int32)
+    for part in row_blocks(count, lags):
+        # Searching is fastest for rising keys, so the furthest lag comes first.
+        places = in_order.searchsorted(keys[part, None] - np.arange(lags, 0, -1), "right")[:, ::-1] - 1
+        rows = order[places]
+        earlier[part] = np.where((places >= 0) & (subjects[rows] == subjects[part, None]), rows, -1)
+    return earlier
 
 
 def suitable_lags(values: np.ndarray) -> int:

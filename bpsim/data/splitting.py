@@ -1,6 +1,5 @@
 """Holds rows out of training."""
 
-import itertools
 from typing import NamedTuple
 
 import numpy as np
@@ -61,7 +60,7 @@ def split_rows(dataset: Dataset, validation: float, test: float, seed: int, orde
         return Split(np.arange(count), np.arange(0), np.arange(0))
     validation_rows, test_rows = (_rows_for(amount, count) for amount in (validation, test))
     if validation_rows + test_rows >= count or (max(validation, test) < 1 <= validation + test):
-        message = _("validation {validation:g} and test {test:g} leave none of the {count} rows to train on.")
+        message = _("validation {validation:,.7g} and test {test:,.7g} leave none of the {count:,} rows to train on.")
         raise InputError(message.format(validation=validation, test=test, count=count))
     if ordered:
         order = dataset.chronological[::-1]
@@ -87,18 +86,20 @@ def _nearest(borders: np.ndarray, wanted: int) -> int:
     return int(borders[np.abs(borders - wanted).argmin()])
 
 
-def folds(dataset: Dataset, count: int, seed: int, ordered: bool = False) -> list[tuple[np.ndarray, np.ndarray]]:
-    """The rows to train on and the rows to judge by, for each fold. A series is trained only on its past."""
+def fold_rows(dataset: Dataset, fold: Fold, seed: int, ordered: bool = False) -> tuple[np.ndarray, np.ndarray]:
+    """The rows to train on and the rows to judge by. A series is trained only on its past."""
     rows = len(dataset)
     if ordered:
-        past = dataset.chronological
-        edges = np.linspace(rows // 2, rows, count + 1).astype(int)
-        found = [(past[:start], past[start:end]) for start, end in itertools.pairwise(edges)]
+        order, edges = dataset.chronological, np.linspace(rows // 2, rows, fold.of + 1).astype(int)
     else:
         order, groups = shuffled(dataset, seed)
         starts = np.maximum.accumulate(np.where(np.append(True, groups[1:] != groups[:-1]), np.arange(rows), 0))
-        fold = starts * count // rows
-        found = [(order[fold != each], order[fold == each]) for each in range(count)]
-    if not all(len(part) for parts in found for part in parts):
-        raise InputError(_("{rows:,} rows are too few for {count} folds.").format(rows=rows, count=count))
-    return [(np.sort(train), np.sort(held)) for train, held in found]
+        edges = (starts * fold.of // rows).searchsorted(np.arange(fold.of + 1))
+    if not np.diff(edges).all():
+        raise InputError(_("{rows:,} rows are too few for {count} folds.").format(rows=rows, count=fold.of))
+    before, held, after = np.split(order, edges[fold.place : fold.place + 2])
+    return np.sort(before if ordered else np.append(before, after)), np.sort(held)
+
+
+def folds(dataset: Dataset, count: int, seed: int, ordered: bool = False) -> list[tuple[np.ndarray, np.ndarray]]:
+    return [fold_rows(dataset, Fold(place, count), seed, ordered) for place in range(count)]

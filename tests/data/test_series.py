@@ -48,3 +48,14 @@ def test_next_dates(known, coming):
 def test_an_axis_has_round_dates():
     assert time_texts(round_dates(*days("1949-03-01", "1961-02-01"), 4), True) == ["1950", "1955", "1960"]
     assert time_texts(round_dates(*days("2024-01-20", "2024-04-10"), 4), True) == ["2024-02", "2024-03", "2024-04"]
+
+
+def test_many_lags_are_the_series_shifted():
+    values = np.random.default_rng(0).normal(size=(900, 1))
+    lagged = with_lags(Dataset(values[:, :0], values), 300)
+    assert np.array_equal(lagged.inputs, np.lib.stride_tricks.sliding_window_view(values[:-1, 0], 300)[:, ::-1])
+
+
+def test_too_many_lags_say_how_many_fit():
+    with pytest.raises(InputError, match="100,000 rows have room for 599 lags"):
+        with_lags(Dataset(np.zeros((100_000, 1)), np.zeros((100_000, 1))), 600)
