@@ -200,7 +200,10 @@ class Table:
         if not self.usable.any():
             raise InputError(_("No row has a value in every target column."))
         widths = [len(column.categories) if len(column.categories) > 2 else 1 for column in inputs + targets]
-        if sum(widths[: len(inputs)]) > MOST_COLUMNS or sum(widths) * self.rows > MOST_CELLS:
+        input_width, target_width = sum(widths[: len(inputs)]), sum(widths[len(inputs) :])
+        # Pixels take less room than other numbers, which leaves some for a column for each class.
+        counted = max(input_width, target_width) if self.image_shape else input_width + target_width
+        if input_width > MOST_COLUMNS or counted * self.rows > MOST_CELLS:
             message = _(
                 "With its categories encoded, the data has {columns:,} columns and {cells:,} cells, past the limit of "
                 "{most_columns:,} columns or {most_cells:,} cells. The widest column is {name!r}."
@@ -217,16 +220,13 @@ class Table:
                     _("{name!r} has a value beyond ±{limit:g}.").format(name=column.name, limit=LARGEST_NUMBER)
                 )
 
-    def encode_inputs(self, values: Sequence[np.ndarray]) -> np.ndarray:
-        """The dataset's inputs for an array of `Column.values` for each input column. NaN stays NaN."""
-        pairs = zip(self.with_role("input"), values, strict=True)
-        return np.hstack([np.where(np.isnan(each)[:, None], np.nan, column.encode(each)) for column, each in pairs])
-
-    def _encoded_rows(self, rows: np.ndarray) -> np.ndarray:
+    def encoded_inputs(self, rows: np.ndarray) -> np.ndarray:
+        """As a dataset has them. `rows` are in order, and NaN stays NaN."""
         if self.is_compact:
             return as_inputs(self.input_values if len(rows) == self.rows else self.input_values[rows])
-        values = [column.values[rows].astype(float, copy=False) for column in self.with_role("input")]
-        return self.encode_inputs(values) if values else np.empty((len(rows), 0))
+        pairs = ((column, column.values[rows].astype(float, copy=False)) for column in self.with_role("input"))
+        encoded = [np.where(np.isnan(values)[:, None], np.nan, column.encode(values)) for column, values in pairs]
+        return np.hstack([np.empty((len(rows), 0)), *encoded])
 
     @functools.cached_property
     def dataset(self) -> Dataset:
@@ -234,7 +234,7 @@ class Table:
         self.check()
         inputs, targets = self.with_role("input"), self.with_role("target")
         rows = np.flatnonzero(self.usable)
-        x = self._encoded_rows(rows)
+        x = self.encoded_inputs(rows)
         y = np.hstack([column.encode(column.values[rows]) for column in targets], dtype=float)
         names, classes = tuple(column.name for column in targets), targets[0].categories
         if len(classes) > 2:

@@ -13,7 +13,7 @@ from tests.data.images import LARGE, image_table, pictures
 
 
 @pytest.mark.parametrize(
-    ("value", "dtype"), [(255, "u1"), (256, "f4"), (-1, "f4"), (0.5, "f4"), (0.1, "f8"), (1e60, "f8"), (np.nan, "f8")]
+    ("value", "dtype"), [(255, "u1"), (256, "f4"), (-1, "f4"), (0.5, "f4"), (0.1, "f8"), (1e60, "f8"), (np.nan, "f4")]
 )
 def test_compacting_loses_nothing(value, dtype):
     table = np.array([[0.0, value]])
@@ -57,3 +57,10 @@ def test_gaps_and_infinities_among_pixels_are_noticed():
     pixels[3, 1] = np.inf
     with pytest.raises(InputError, match="'x₂' has a value beyond"):
         Table.of_images("infinite", pixels, labels, "abc", (28, 28)).check()
+
+
+def test_as_many_pictures_as_can_be_read_can_be_trained_on(monkeypatch):
+    monkeypatch.setattr("bpsim.data.table.MOST_CELLS", 20 * 785)
+    assert image_table(20).dataset.targets.shape == (20, 3)
+    with pytest.raises(InputError, match="past the limit"):
+        image_table(21).check()

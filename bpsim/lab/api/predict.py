@@ -159,7 +159,7 @@ def _answered(
     answers = np.full((rows.rows, len(titles) + has_confidence), "", object)
     usable, cautions, found = np.setdiff1d(np.arange(rows.rows), list(problems)), dict(given.cautions), None
     if len(usable):
-        found = outlook(problem, network, rows.take(usable), progress)
+        found = outlook(problem, network, rows.take(usable) if problems else rows, progress)
         if classes:
             answers[usable, 0] = np.array(classes, object)[class_numbers(found.outputs)]
             if has_confidence:

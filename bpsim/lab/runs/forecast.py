@@ -70,13 +70,12 @@ def times_of(problem: Problem, rows: Table) -> np.ndarray | None:
 def outlook(
     problem: Problem, network: Network, rows: Table, progress: Callable[[float], None] = lambda _share: None
 ) -> Outlook:
-    times, lags, given = times_of(problem, rows), problem.choice.lags, [each.values for each in rows.with_role("input")]
-    if given:
-        inputs = rows.encode_inputs(given)
-    else:
-        inputs = np.empty((rows.rows, 0)) if lags or times is None else times[:, None]
-    room = np.zeros((rows.rows, problem.dataset.inputs.shape[1] - inputs.shape[1]))
-    inputs = problem.filled(np.hstack([inputs, room]))
+    times, lags, inputs = times_of(problem, rows), problem.choice.lags, rows.encoded_inputs(np.arange(rows.rows))
+    if rows.is_series and not lags and times is not None:
+        inputs = times[:, None]
+    if room := problem.dataset.inputs.shape[1] - inputs.shape[1]:
+        inputs = np.hstack([inputs, np.zeros((rows.rows, room))])
+    inputs = problem.filled(inputs)
     if lags:
         assert times is not None
         _add_lags(problem, network, rows, inputs, times)
@@ -84,7 +83,7 @@ def outlook(
     pieces = []
     for start in range(0, len(inputs), step):
         progress(start / len(inputs))
-        pieces.append(problem.predict(network, np.nan_to_num(inputs[start : start + step])))
+        pieces.append(problem.predict(network, np.nan_to_num(inputs[start : start + step].astype(float))))
     return Outlook(rows, inputs, np.where(np.isnan(inputs).any(axis=1, keepdims=True), np.nan, np.vstack(pieces)))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bpsim.data.blocks import side_by_side
+from bpsim.data.blocks import row_blocks, side_by_side
 from bpsim.data.handwriting import Handwriting, background, plain_paper
 from bpsim.data.reading.grid import Grid, Pixels
 from bpsim.data.reading.images.pixel_tables import locate
@@ -77,12 +77,19 @@ def new_pixels(table: Table, grid: Grid, order: Sequence[int], from_pictures: bo
     else:
         least, most = _range_of(given, low, high)
     plain = np.ptp(given) and all(plain_paper(each, shape) is not None for each in (examples, given))
-    if plain and background(examples, shape)[1] != background(given, shape)[1]:
-        values = most + least - values.astype(float)
+    inverts = plain and background(examples, shape)[1] != background(given, shape)[1]
+    rescales, two_tone = (least, most) != (low, high), len(np.unique(examples)) == 2
+    if inverts or rescales:
+        values = values.astype(float, order="C")  # one copy, changed a block at a time
+        for block in (values[rows] for rows in row_blocks(*values.shape)):
+            if inverts:
+                block[:] = most + least - block
+            if rescales:
+                shares = (block - least) / (most - least)
+                block[:] = (shares > 0.5 if two_tone else shares) * (high - low) + low
+    if inverts:
         notes.append(_("The pictures are negatives of those that the network learnt from, so they are inverted."))
-    if (least, most) != (low, high):
-        shares = (values.astype(float) - least) / (most - least)
-        values = (shares > 0.5 if len(np.unique(examples)) == 2 else shares) * (high - low) + low
+    if rescales:
         note = _("The pixels run from {least:g} to {most:g}, and are rescaled to the network's {low:g} to {high:g}.")
         notes.append(note.format(least=least, most=most, low=low, high=high))
     return values, [] if grid.files else notes
