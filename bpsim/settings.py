@@ -93,7 +93,7 @@ class Setting:
             if self.kind is int:
                 message = _("{name} must be a whole number from {low:,.0f} to {high:,.0f}, not {value}.")
             else:
-                message = _("{name} must be a number from {low:g} to {high:g}, not {value}.")
+                message = _("{name} must be a number from {low:,.7g} to {high:,.7g}, not {value}.")
             raise InputError(message.format(low=self.low, high=self.high, **details))
         return self.kind(number)
 
