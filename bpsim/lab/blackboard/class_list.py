@@ -12,6 +12,7 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 
 MOST_STUDENTS = 2000
+_MOST_ROWS = 10 * MOST_STUDENTS  # a form can be sent several times
 _LONGEST_ID = 80
 
 # Titles are compared as `title_key` gives them. The earlier pattern wins.
@@ -46,6 +47,9 @@ class TextRow(NamedTuple):
 def text_rows(path: str | os.PathLike[str]) -> tuple[str, list[TextRow]]:
     """The file's name, and its cells as they were written. The header is among the rows."""
     grid = read_file(path, ReadOptions(header=False, decimal=".", samples_in="rows", target_sheet="", test_sheet=""))
+    if grid.rows > _MOST_ROWS + 1:
+        message = _("{file} has more than {most:,} rows, the limit for a class list or a table of answers.")
+        raise InputError(message.format(file=grid.name, most=_MOST_ROWS))
     lines = range(1, grid.rows + 1) if grid.lines is None else grid.lines.tolist()
     cells = zip(*(grid.cells(column) for column in range(len(grid.columns))), strict=True)
     rows = [*map(TextRow, lines, cells), *(TextRow(*each, is_aside=True) for each in grid.left_out.items())]

@@ -64,3 +64,9 @@ def test_refusals(tmp_path, text, message):
     (tmp_path / "c.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_class_list(tmp_path / "c.csv")
+
+
+def test_a_table_of_data_is_refused_by_its_length(tmp_path):
+    (tmp_path / "big.csv").write_text("id\n" + "7\n" * 20_001)
+    with pytest.raises(InputError, match=r"big\.csv has more than 20,000 rows"):
+        read_class_list(tmp_path / "big.csv")
