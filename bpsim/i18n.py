@@ -1,6 +1,7 @@
 """The one gettext catalogue behind every string that a user reads."""
 
 import gettext
+import itertools
 from collections.abc import Iterable
 
 from bpsim.paths import resource
@@ -36,6 +37,12 @@ def N_(message: str) -> str:
 def listed(items: Iterable[str]) -> str:
     """With the language's own comma for lists."""
     return _("{first}, {second}").format(first="", second="").join(items)
+
+
+def first_few(items: Iterable[str], most: int) -> list[str]:
+    """With an ellipsis in place of the rest."""
+    shown = list(itertools.islice(items, most + 1))
+    return shown[:most] + ["…"] * (len(shown) > most)
 
 
 def labelled(label: str, text: str) -> str:

@@ -40,7 +40,7 @@ def _in_language(lang: str | None) -> Iterator[None]:
 
 def slides(lesson: FilePath, output: FilePath, *, lang: str | None = None, force: bool = False) -> None:
     """What `bpsim slides` does. `lesson` is a lesson's name or file, or a project that holds one."""
-    from bpsim.export.text_files import check_free
+    from bpsim.export.saving import check_free
     from bpsim.lab.project import SUFFIX
     from bpsim.ui.app.windowless import save_slides
 
@@ -62,7 +62,7 @@ def animate(
     force: bool = False,
 ) -> None:
     """What `bpsim animate` does."""
-    from bpsim.export.text_files import check_free
+    from bpsim.export.saving import check_free
     from bpsim.ui.app.windowless import save_animation
 
     options, path = AnimationOptions(figures, seconds, width), os.fspath(output)

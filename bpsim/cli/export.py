@@ -5,8 +5,8 @@ import sys
 from bpsim.cli.options import Parser
 from bpsim.cli.output_files import add_force_option, check_output
 from bpsim.export.formats import FORMATS
+from bpsim.export.saving import save_text
 from bpsim.export.tables import TABLES, csv_text
-from bpsim.export.text_files import save_text
 from bpsim.i18n import _
 from bpsim.lab.project import open_project
 from bpsim.lab.runs.run import Run

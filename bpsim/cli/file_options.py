@@ -10,7 +10,7 @@ from bpsim.data.reading import DATA_OPTIONS, ENCODINGS, SEPARATORS, Grid, Guess,
 from bpsim.data.reading.options import describe_shape
 from bpsim.data.summary import describe_rows
 from bpsim.data.table import Table
-from bpsim.i18n import N_, _, labelled, listed
+from bpsim.i18n import N_, _, first_few, labelled, listed
 
 _COLUMN_OPTIONS = {
     "target": N_("The columns to predict, by name or counted from 1: price,3,5-7."),
@@ -91,7 +91,7 @@ def _describe_roles(grid: Grid, guesses: Sequence[Guess], table: Table) -> Itera
             if guess.role == role and not (role == "ignore" and name in times)
         ]
         if names:
-            yield "  " + labelled(_(title), listed(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED)))
+            yield "  " + labelled(_(title), listed(first_few(names, _MOST_NAMED)))
 
 
 def table_from(paths: str | Sequence[str], options: argparse.Namespace) -> Table:

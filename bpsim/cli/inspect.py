@@ -15,11 +15,12 @@ from bpsim.cli.file_options import (
 )
 from bpsim.cli.options import Parser
 from bpsim.cli.terminal import in_columns
-from bpsim.data.column import KINDS, ROLES, date_texts
+from bpsim.data.column import KINDS, ROLES
 from bpsim.data.reading import Grid, Guess, column_ranges, load_data
 from bpsim.data.reading.loading import READING_OPTIONS
 from bpsim.data.summary import describe_rows
 from bpsim.data.table import Table
+from bpsim.data.timeline import date_texts
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
 

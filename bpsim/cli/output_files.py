@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from bpsim.errors import InputError
-from bpsim.export.text_files import check_free
+from bpsim.export.saving import check_free
 from bpsim.i18n import _
 from bpsim.lab.project import ChangedOnDisk, check_destination, save_project, stamp_of
 from bpsim.lab.work.project import Project

@@ -5,7 +5,7 @@ import sys
 from bpsim.cli.file_options import add_reading_options, reading_options
 from bpsim.cli.options import Parser
 from bpsim.data.reading import Files
-from bpsim.i18n import _
+from bpsim.i18n import _, first_few
 from bpsim.lab.api.predict import doubt_about, predict_ahead, predict_rows, read_new_rows
 from bpsim.lab.project import open_project
 from bpsim.lab.runs.forecast import AHEAD
@@ -48,5 +48,5 @@ def main(arguments: list[str]) -> int:
 
 def _list(title: str, reasons: dict[int, str], rows: int) -> None:
     if lines := list(reasons.values()):
-        shown = lines[:_MOST_REPORTED] + ["…"] * (len(lines) > _MOST_REPORTED)
+        shown = first_few(lines, _MOST_REPORTED)
         print(title.format(count=len(lines), rows=rows), *shown, sep="\n  ", file=sys.stderr)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bpsim.data.timeline import date_texts
 from bpsim.i18n import N_
 
 KINDS = {"number": N_("number"), "category": N_("category"), "date": N_("date")}
@@ -36,9 +37,10 @@ class Column:
         )
 
     def encode(self, values: np.ndarray) -> np.ndarray:
+        """NaN stays NaN."""
         if self.kind != "category" or len(self.categories) <= 2:
             return values.reshape(-1, 1)
-        return (values[:, None] == np.arange(len(self.categories))).astype(float)
+        return np.where(np.isnan(values)[:, None], np.nan, values[:, None] == np.arange(len(self.categories)))
 
     def texts(self) -> list[str]:
         """The cells, written so that reading them gives this column again."""
@@ -53,13 +55,3 @@ class Column:
         else:
             texts[known] = [f"{repr(value).removesuffix('.0')} {self.unit}".rstrip() for value in values.tolist()]
         return texts.tolist()
-
-
-def date_texts(days: np.ndarray) -> list[str]:
-    """Year first, and no finer than they need. Values that all lie within the first day are times of day."""
-    thousandths = np.round(days * 86_400_000).astype(np.int64)
-    moments, is_clock = thousandths.astype("datetime64[ms]"), bool(((days >= 0) & (days < 1)).all())
-    if not is_clock and not (thousandths % 86_400_000).any():
-        return np.datetime_as_string(moments, "D").tolist()
-    texts = np.datetime_as_string(moments, "ms" if (thousandths % 1000).any() else "s").tolist()
-    return [text.partition("T")[2] if is_clock else text.replace("T", " ") for text in texts]

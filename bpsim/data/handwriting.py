@@ -6,30 +6,15 @@ from typing import Self
 
 import numpy as np
 
+from bpsim.data.ink import INKED, background, boxes, centres
+
 Stroke = tuple[tuple[float, float], ...]
 """Points (x, y) in any unit, with y downwards."""
 
 _FINE_SIDE = 224  # strokes are drawn about this large, and averaged down
-_INKED = 0.25  # of full ink; fainter pixels are a stroke's blurred edge
 _ENOUGH_FOR_LIMITS = 100  # fewer images do not show which proportions are possible
 _MOST_STRETCH = 2.5  # more would turn the wobble of a straight line into a shape
 _CENTRED = 0.03  # of the side: how far the centres of centred images scatter
-_PLAIN_SHARE, _PLAIN_SPREAD = 0.6, 0.15  # so much of a plain border is that near to one grey, as a share of the range
-
-
-def plain_paper(images: np.ndarray, shape: tuple[int, int]) -> float | None:
-    """The grey of the images' borders. None if they have no one grey, as in photographs."""
-    border = np.ones(shape, bool)
-    border[1:-1, 1:-1] = False
-    values = images[:, border.ravel()]
-    paper = float(np.median(values))
-    return paper if np.mean(np.abs(values - paper) <= _PLAIN_SPREAD * np.ptp(images)) >= _PLAIN_SHARE else None
-
-
-def background(images: np.ndarray, shape: tuple[int, int]) -> tuple[float, int]:
-    """The value of a blank pixel, and 1 if ink is higher or −1 if it is lower."""
-    low, high, paper = float(images.min()), float(images.max()), plain_paper(images, shape)
-    return (paper, -1) if paper is not None and paper > (low + high) / 2 else (low, 1)
 
 
 @dataclass(frozen=True)
@@ -68,9 +53,9 @@ class Handwriting:
             return cls.usual(shape)
         ink = blank + direction * float(np.median(top[top > 0]))
         shares = np.clip((images - blank) / (ink - blank), 0, 1).reshape(-1, *shape)
-        shares = shares[shares.max(axis=(1, 2)) > _INKED]
-        starts, ends = _boxes(shares)
-        sides, masses, middles = ends - starts, _centres_of_mass(shares), (starts + ends) / 2
+        shares = shares[shares.max(axis=(1, 2)) > INKED]
+        starts, ends = boxes(shares > INKED)
+        sides, masses, middles = ends - starts, centres(shares, by_mass=True), centres(shares, by_mass=False)
         # Whichever was used to centre them varies less. A box that fills the picture leaves no room to move.
         by_mass = bool(masses.std(axis=0).sum() < middles.std(axis=0).sum())
         limits = np.percentile(sides, [3, 90], axis=0) if len(shares) >= _ENOUGH_FOR_LIMITS else (cls.least, cls.most)
@@ -114,7 +99,7 @@ class Handwriting:
         lines = [(line - middle) * scale + self.centre for line in lines]
         shares = self._drawn(lines)
         if self.by_mass and shares.any():
-            shift = self.centre - _centres_of_mass(shares[None])[0]
+            shift = self.centre - centres(shares, by_mass=True)
             shares = self._drawn([line + shift for line in lines])
         if self.two_tone:
             shares = (shares > shares.max() / 2).astype(float)
@@ -138,18 +123,6 @@ class Handwriting:
 
 def _pair(values: Sequence[float] | np.ndarray) -> tuple[float, float]:
     return float(values[0]), float(values[1])
-
-
-def _boxes(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The top left and the bottom right corner of each image's ink."""
-    inked = [shares.max(axis=axis) > _INKED for axis in (1, 2)]
-    starts = np.column_stack([each.argmax(axis=1) for each in inked])
-    return starts, np.column_stack([each.shape[1] - each[:, ::-1].argmax(axis=1) for each in inked])
-
-
-def _centres_of_mass(shares: np.ndarray) -> np.ndarray:
-    profiles = (shares.sum(axis=axis) for axis in (1, 2))
-    return np.column_stack([each @ (np.arange(each.shape[1]) + 0.5) / each.sum(axis=1) for each in profiles])
 
 
 def _stroke_widths(shares: np.ndarray) -> np.ndarray:

@@ -19,22 +19,13 @@ def _names(columns: list[Column]) -> str:
 def describe_rows(table: Table, missing: str = "fill") -> str:
     used = int((table.usable if missing == "fill" else table.complete).sum())
     left, filled = table.rows - used, used - int(table.complete.sum())
-    sentences = [
-        (1, ngettext("{count:,} row.", "{count:,} rows.", used), used),
-        (
-            filled,
-            ngettext(
-                "{count:,} row has gaps, which are filled in.", "{count:,} rows have gaps, which are filled in.", filled
-            ),
-            filled,
-        ),
-        (
-            left,
-            ngettext("{count:,} incomplete row is left out.", "{count:,} incomplete rows are left out.", left),
-            left,
-        ),
-    ]
-    return joined(*(sentence.format(count=count) for wanted, sentence, count in sentences if wanted))
+    rows = ngettext("{count:,} row.", "{count:,} rows.", used)
+    gaps = ngettext(
+        "{count:,} row has gaps, which are filled in.", "{count:,} rows have gaps, which are filled in.", filled
+    )
+    dropped = ngettext("{count:,} incomplete row is left out.", "{count:,} incomplete rows are left out.", left)
+    others = (text.format(count=count) for text, count in ((gaps, filled), (dropped, left)) if count)
+    return joined(rows.format(count=used), *others)
 
 
 def describe_roles(table: Table) -> str:

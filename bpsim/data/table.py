@@ -10,7 +10,7 @@ import numpy as np
 
 from bpsim.data.blocks import COMPACT_TYPES, as_inputs, compact, side_by_side
 from bpsim.data.column import Column
-from bpsim.data.dataset import Dataset, numbered
+from bpsim.data.dataset import Dataset
 from bpsim.data.time_columns import TimeColumns
 from bpsim.errors import InputError
 from bpsim.i18n import _
@@ -46,21 +46,6 @@ class Table:
             self.image_shape
         ):
             object.__setattr__(self, "image_shape", None)  # after an edit, the inputs no longer make the picture
-
-    @classmethod
-    def of_images(
-        cls,
-        name: str,
-        pixels: np.ndarray,
-        labels: np.ndarray,
-        classes: Sequence[str],
-        shape: tuple[int, int],
-        test_rows: int = 0,
-    ) -> Self:
-        """`pixels` has a picture for each of the `labels`, which are places in `classes`."""
-        inputs = _input_columns(numbered("x", math.prod(shape)), compact(pixels.reshape(len(labels), math.prod(shape))))
-        target = Column(_("class"), "category", "target", np.asarray(labels, float), tuple(classes))
-        return cls(name, (*inputs, target), named=False, test_rows=test_rows, image_shape=shape)
 
     def as_images(self, shape: tuple[int, int]) -> Self:
         """With its inputs declared to be pixels, and stored compactly. If they do not fit, it has no `image_shape`."""
@@ -224,8 +209,7 @@ class Table:
         """As a dataset has them. `rows` are in order, and NaN stays NaN."""
         if self.is_compact:
             return as_inputs(self.input_values if len(rows) == self.rows else self.input_values[rows])
-        pairs = ((column, column.values[rows].astype(float, copy=False)) for column in self.with_role("input"))
-        encoded = [np.where(np.isnan(values)[:, None], np.nan, column.encode(values)) for column, values in pairs]
+        encoded = [column.encode(column.values[rows]) for column in self.with_role("input")]
         return np.hstack([np.empty((len(rows), 0)), *encoded])
 
     @functools.cached_property

@@ -1,4 +1,6 @@
-"""The times of a series as text, and those that come next. Dates are days since 1970."""
+"""Dates as text, and the times of a series: their steps, and those that come next. Dates are days since 1970."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,20 +14,26 @@ def _as_dates(days: np.ndarray) -> np.ndarray:
     return (np.clip(days, *_DAY_LIMITS) * _SECONDS_A_DAY).round().astype("datetime64[s]")
 
 
+def date_texts(days: np.ndarray, units: Sequence[str] = ("D", "s", "ms")) -> list[str]:
+    """Year first, in the first of NumPy's `units` that is exact. Values all within the first day are times of day."""
+    moments = np.round(days * _SECONDS_A_DAY * 1000).astype("datetime64[ms]")
+    is_clock = bool(((days >= 0) & (days < 1)).all())
+    usable = [each for each in units if each.islower() or not is_clock]
+    coarser = (moments.astype(f"datetime64[{each}]") for each in usable)
+    texts = next(each for each in coarser if (each == moments).all()).astype(str).tolist()
+    return [text.partition("T")[2] if is_clock else text.replace("T", " ") for text in texts]
+
+
 def time_texts(times: np.ndarray, dates: bool) -> list[str]:
-    """Dates are written only as finely as they differ."""
-    known = np.nan_to_num(times)
+    """For showing. Dates are written only as finely as they differ, and at most to the second."""
+    gaps = np.isnan(times)
+    known, texts = times[~gaps], np.full(len(times), "", object)
     if dates:
-        moments = _as_dates(known)
-        unit = next(
-            each
-            for each in ("Y", "M", "D", "m", "s")[len(moments) < 2 :]
-            if (moments == moments.astype(f"datetime64[{each}]")).all()
-        )
-        texts = [text.replace("T", " ") for text in moments.astype(f"datetime64[{unit}]").astype(str).tolist()]
+        units = ("Y", "M", "D", "m", "s")[len(known) < 2 :]
+        texts[~gaps] = date_texts(_as_dates(known).astype(float) / _SECONDS_A_DAY, units)
     else:
-        texts = [f"{time:.12g}" for time in known.tolist()]
-    return ["" if gap else text for text, gap in zip(texts, np.isnan(times), strict=True)]
+        texts[~gaps] = [f"{time:.12g}" for time in known.tolist()]
+    return texts.tolist()
 
 
 def next_times(times: np.ndarray, count: int, dates: bool) -> np.ndarray:

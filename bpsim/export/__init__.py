@@ -1,1 +1,1 @@
-"""Exports: pictures, tables, scripts and the lab report."""
+"""Exports: pictures, tables, scripts, the lab report, homework, slides and animations."""

@@ -1,12 +1,11 @@
 """The samples that are too many for a script, as a compressed file beside it."""
 
 import io
-import itertools
 from pathlib import Path
 
 import numpy as np
 
-from bpsim.export.text_files import save_bytes
+from bpsim.export.saving import save_bytes
 from bpsim.lab.runs.record import Record
 
 
@@ -21,8 +20,3 @@ def save_data_file(path: Path, record: Record) -> None:
     else:
         np.savez_compressed(content, inputs=inputs, targets=targets)
     save_bytes(str(path), content.getvalue())
-
-
-def unused(path: Path) -> Path:
-    others = (path.with_stem(f"{path.stem}_{number}") for number in itertools.count(2))
-    return next(each for each in itertools.chain([path], others) if not each.exists())

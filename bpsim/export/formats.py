@@ -8,7 +8,7 @@ from pathlib import Path
 from bpsim.export.data_file import save_data_file
 from bpsim.export.programs import matlab_script, numpy_script, pytorch_module
 from bpsim.export.recipe import caveat, needs_data_file
-from bpsim.export.text_files import save_text
+from bpsim.export.saving import save_text
 from bpsim.i18n import N_, _, joined
 from bpsim.lab.runs.record import Record
 

@@ -15,6 +15,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QGraphicsItem, QGraphicsView, QScrollArea, QWidget
 
+from bpsim.data.reading.options import no_progress
 from bpsim.export.svg import Svg
 from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.selection import Selection
@@ -61,11 +62,7 @@ class LongExport(NamedTuple):
 
     def content(self) -> bytes:
         """Runs all the phases at once, for use without a window."""
-
-        def unwatched(_share: float) -> None:
-            pass
-
-        return self.encode(run_steps(self.draw(self.prepare(unwatched), unwatched)), unwatched)
+        return self.encode(run_steps(self.draw(self.prepare(no_progress), no_progress)), no_progress)
 
 
 def without_hover(selection: Selection) -> Selection:

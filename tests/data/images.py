@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from bpsim.data.blocks import compact
+from bpsim.data.column import Column
+from bpsim.data.dataset import numbered
 from bpsim.data.table import Table
 
 LARGE = 1500
@@ -17,5 +20,15 @@ def pictures(count):
     return pixels.reshape(count, -1), labels
 
 
+def table_of_images(name, pixels, labels, classes, shape, test_rows=0):
+    """`pixels` has a picture for each of the `labels`, which are places in `classes`."""
+    views = compact(pixels.reshape(len(labels), shape[0] * shape[1])).T
+    inputs = (
+        Column(each, "number", "input", view) for each, view in zip(numbered("x", len(views)), views, strict=True)
+    )
+    target = Column("class", "category", "target", np.asarray(labels, float), tuple(classes))
+    return Table(name, (*inputs, target), named=False, test_rows=test_rows, image_shape=shape)
+
+
 def image_table(count, test_rows=0):
-    return Table.of_images("bars", *pictures(count), "abc", (28, 28), test_rows)
+    return table_of_images("bars", *pictures(count), "abc", (28, 28), test_rows)

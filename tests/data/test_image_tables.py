@@ -9,7 +9,7 @@ from bpsim.data.blocks import compact, side_by_side
 from bpsim.data.builtin import digits
 from bpsim.data.table import Table
 from bpsim.errors import InputError
-from tests.data.images import LARGE, image_table, pictures
+from tests.data.images import LARGE, image_table, pictures, table_of_images
 
 
 @pytest.mark.parametrize(
@@ -53,10 +53,10 @@ def test_gaps_and_infinities_among_pixels_are_noticed():
     pixels, labels = pictures(6)
     pixels = pixels.astype(np.float32)
     pixels[2, 5] = np.nan
-    assert Table.of_images("gap", pixels, labels, "abc", (28, 28)).complete.tolist() == [1, 1, 0, 1, 1, 1]
+    assert table_of_images("gap", pixels, labels, "abc", (28, 28)).complete.tolist() == [1, 1, 0, 1, 1, 1]
     pixels[3, 1] = np.inf
     with pytest.raises(InputError, match="'x₂' has a value beyond"):
-        Table.of_images("infinite", pixels, labels, "abc", (28, 28)).check()
+        table_of_images("infinite", pixels, labels, "abc", (28, 28)).check()
 
 
 def test_as_many_pictures_as_can_be_read_can_be_trained_on(monkeypatch):

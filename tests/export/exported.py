@@ -18,7 +18,7 @@ from bpsim.data.dataset import Dataset
 from bpsim.data.table import Table
 from bpsim.engine.trainer import END
 from bpsim.export.formats import FORMATS
-from bpsim.export.text_files import save_text
+from bpsim.export.saving import save_text
 from tests.lab.session.sessions import started
 
 ODD_NAMES = (

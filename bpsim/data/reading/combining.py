@@ -14,7 +14,7 @@ from bpsim.data.reading.limits import check_shape
 from bpsim.data.reading.number_syntax import plain
 from bpsim.data.reading.options import ReadOptions
 from bpsim.errors import InputError
-from bpsim.i18n import _, joined, labelled
+from bpsim.i18n import _, first_few, joined, labelled
 
 
 def _title(grid: Grid) -> str:
@@ -85,9 +85,7 @@ def stack(data: Iterable[Grid], tests: Sequence[Grid] = ()) -> Grid:
     lines = [part.lines for part in parts if part.lines is not None]
     return replace(
         grids[0],
-        name=grids[0].name
-        if len(grids) == 1
-        else " + ".join([*(g.name for g in grids[:3]), *["…"] * (len(grids) > 3)]),
+        name=" + ".join(first_few((grid.name for grid in grids), 3)),
         names=first.names,
         named=first.named,
         columns=_stacked_columns([_in_order(first, part) for part in parts]),

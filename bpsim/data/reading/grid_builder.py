@@ -17,7 +17,7 @@ from bpsim.data.reading.options import Progress, ReadOptions
 from bpsim.data.reading.orientation import lies_in_columns, orientation_question, turned
 from bpsim.data.reading.table_finder import Layout, Row, find_layout, is_comment, is_footer
 from bpsim.errors import InputError
-from bpsim.i18n import _, listed
+from bpsim.i18n import _, first_few, listed
 
 _CELLS_IN_A_BATCH = 40_000
 _FEWEST_IN_A_BATCH = 50
@@ -106,7 +106,7 @@ def _is_full(cells: Sequence[str], width: int) -> bool:
 
 
 def _left_out_note(lines: Sequence[int], in_sheet: bool) -> str:
-    numbers = listed([*map(str, lines[:_MOST_LISTED]), *["…"] * (len(lines) > _MOST_LISTED)])
+    numbers = listed(first_few(map(str, lines), _MOST_LISTED))
     if in_sheet:
         return _("Rows left out as titles, units, notes or totals: {rows}.").format(rows=numbers)
     return _("Lines left out as titles, units, notes or totals: {lines}.").format(lines=numbers)

@@ -11,11 +11,10 @@ from typing import TypeVar
 from bpsim.data.reading.options import Progress, no_progress, part_of
 from bpsim.errors import InputError
 from bpsim.export.homework import moodle
-from bpsim.export.homework.marks_file import AlreadyThere, FilePath
 from bpsim.export.homework.sheets import Sheets
 from bpsim.export.report.pdf import Page, write_pages
+from bpsim.export.saving import AlreadyThere, FilePath, cannot_save, save_bytes, table_bytes
 from bpsim.export.tables import csv_text
-from bpsim.export.text_files import save_bytes
 from bpsim.i18n import _, ngettext
 from bpsim.lab.analysis.worked_step import WorkedStep
 from bpsim.lab.blackboard.assignment import Assignment
@@ -87,7 +86,7 @@ def set_homework(
         for name in set(_own_files([each.student for each in earlier.exercises]) if earlier else ()) - files.keys():
             (root / name).unlink(missing_ok=True)  # the key no longer has that student
     except OSError as error:
-        raise InputError(_("Cannot save {path}: {cause}.").format(path=root, cause=error.strerror)) from None
+        raise cannot_save(root, error.strerror) from None
     for name, content in files.items():
         save_bytes(str(root / name), content)
     return Written(root, chosen, students, notes)
@@ -112,11 +111,11 @@ def _own_files(students: list[Student]) -> list[str]:
 
 def _check_room(root: Path, names: list[str], class_list: FilePath, force: bool) -> None:
     if root.is_file():
-        raise InputError(_("Cannot save {path}: {cause}.").format(path=root, cause=_("it is a file, not a folder")))
+        raise cannot_save(root, _("it is a file, not a folder"))
     taken = [root / name for name in names if (root / name).is_file()]
     for path in taken:
         if path.samefile(class_list):
-            raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=_("it is the class list")))
+            raise cannot_save(path, _("it is the class list"))
     if taken and not force:
         raise AlreadyThere(taken[0])
 
@@ -149,7 +148,7 @@ def _files(
 
 
 def _table(header: list[str], rows: list[list[object]]) -> bytes:
-    return csv_text(header, rows).encode("utf-8-sig", "replace")
+    return table_bytes(csv_text(header, rows))
 
 
 def _readable_key(homework: Homework) -> tuple[list[str], list[list[object]]]:

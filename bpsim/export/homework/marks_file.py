@@ -4,21 +4,11 @@ import itertools
 import os
 from pathlib import Path
 
-from bpsim.errors import InputError
+from bpsim.export.saving import AlreadyThere, FilePath, cannot_save, save_bytes, table_bytes
 from bpsim.export.tables import csv_text
-from bpsim.export.text_files import save_bytes
 from bpsim.i18n import _, joined
 from bpsim.lab.blackboard.homework_key import KEY_FILE
 from bpsim.lab.blackboard.marking import Mark, Marks
-
-FilePath = str | os.PathLike[str]
-
-
-class AlreadyThere(InputError):
-    """`force` would get past it."""
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(_("{path} exists already. Give another name, or add --force to replace it.").format(path=path))
 
 
 def _comments(mark: Mark) -> str:
@@ -36,7 +26,7 @@ def save_marks(
     marks: Marks, folder: FilePath, answers: FilePath, output: FilePath | None = None, force: bool = False
 ) -> Path:
     """Without an `output`, earlier marks that differ are kept, since the teacher may have edited them."""
-    content = csv_text(*marks_table(marks)).encode("utf-8-sig", "replace")
+    content = table_bytes(csv_text(*marks_table(marks)))
 
     def is_source(path: Path) -> bool:
         return path.exists() and (path.samefile(answers) or path.samefile(Path(folder, KEY_FILE)))
@@ -48,7 +38,7 @@ def save_marks(
         names = itertools.chain(["marks.csv"], (f"marks ({number}).csv" for number in itertools.count(2)))
         path = next(filter(is_free, (Path(folder, name) for name in names)))
     elif is_source(path := Path(output)):
-        raise InputError(_("Cannot save {path}: {cause}.").format(path=path, cause=_("marking reads that file")))
+        raise cannot_save(path, _("marking reads that file"))
     elif not is_free(path):
         raise AlreadyThere(path)
     if not _holds(path, content):

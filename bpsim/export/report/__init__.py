@@ -14,7 +14,7 @@ from bpsim.export.report.blocks import Block, Illustration, Picture, Pictures, T
 from bpsim.export.report.outline import Outline
 from bpsim.export.report.sections import SECTIONS, chosen_sections
 from bpsim.export.report.work import Request, Work
-from bpsim.export.text_files import save_bytes
+from bpsim.export.saving import save_bytes
 from bpsim.i18n import _
 from bpsim.lab.runs.record import Record
 from bpsim.lab.work.findings import Findings

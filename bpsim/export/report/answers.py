@@ -221,12 +221,7 @@ def forecast(report: Outline, work: Work) -> None:
     ]
     inputs = [each for each in table.with_role("input") if each is not table.time_column]
     columns += [(each.name, cells(each, shown)) for each in inputs if len(inputs) <= _MOST_INPUTS]
-    targets = np.hstack(
-        [
-            np.where(np.isnan(each.values)[:, None], np.nan, each.encode(each.values))
-            for each in table.with_role("target")
-        ]
-    )
+    targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
     columns += _predicted(problem, outlook.outputs[shown], targets[shown])
     beyond = beyond_training(problem, outlook.inputs)
     report.section(_("Predictions"))

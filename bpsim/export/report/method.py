@@ -9,7 +9,7 @@ from bpsim.engine.training_settings import Training
 from bpsim.export.report.blocks import Equation, plain
 from bpsim.export.report.outline import Outline
 from bpsim.export.report.work import Work
-from bpsim.i18n import _, joined, listed
+from bpsim.i18n import _, first_few, joined, listed
 from bpsim.lab.runs.labels import describe
 from bpsim.lab.session.data_commands import table_of
 
@@ -29,7 +29,7 @@ def aim(report: Outline, work: Work) -> None:
         text = _("To train a {shape} network by backpropagation to forecast {targets}.")
     else:
         text = _("To train a {shape} network by backpropagation to predict {targets}.")
-    targets = listed(names[:_MOST_NAMES] + ["…"] * (len(names) > _MOST_NAMES))
+    targets = listed(first_few(names, _MOST_NAMES))
     step = work.subject.step
     report.section(_("Aim"))
     report.say(

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from bpsim.errors import InputError
 from bpsim.export.animation.options import AnimationOptions
+from bpsim.export.saving import save_bytes
 from bpsim.export.slides.source import lessons_in
-from bpsim.export.text_files import save_bytes
 from bpsim.i18n import _, listed
 from bpsim.lab.experiments.lesson import Lesson
 from bpsim.lab.experiments.lesson_registry import find_lesson

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from bpsim.data.column import Column
 from bpsim.data.reading import Grid, ReadOptions
 from bpsim.data.table import Table
-from bpsim.export.text_files import save_text
+from bpsim.export.saving import save_text
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.images.tiles import ink_image
 from bpsim.i18n import _, listed

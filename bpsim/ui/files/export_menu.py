@@ -12,10 +12,9 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from bpsim.errors import InputError
-from bpsim.export.data_file import unused
 from bpsim.export.formats import FORMATS, ProgramFormat
+from bpsim.export.saving import save_bytes, save_text, unused
 from bpsim.export.tables import TABLES, csv_text
-from bpsim.export.text_files import save_bytes, save_text
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _, language

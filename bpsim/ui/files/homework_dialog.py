@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QComboBox, QFileDialog, QFormLayout, QHeaderView, 
 
 from bpsim.data.reading import FILE_PATTERNS
 from bpsim.errors import InputError
-from bpsim.export.homework.marks_file import AlreadyThere, marks_table, save_marks
+from bpsim.export.homework.marks_file import marks_table, save_marks
+from bpsim.export.saving import AlreadyThere
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _, joined
 from bpsim.jobs import JobRunner, Outcome, Progress

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QInputDialog, QWidget
 
 from bpsim.errors import InputError
 from bpsim.export.animation.options import AnimationOptions
+from bpsim.export.saving import save_bytes
 from bpsim.export.slides.source import lessons_in
-from bpsim.export.text_files import save_bytes
 from bpsim.i18n import _
 from bpsim.lab.experiments.lesson import Lesson
 from bpsim.lab.snapshot import Snapshot

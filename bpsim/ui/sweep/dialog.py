@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 from bpsim.engine.initialisers import SEARCHES
 from bpsim.engine.network_settings import Design
 from bpsim.errors import InputError
+from bpsim.export.saving import save_text
 from bpsim.export.tables import csv_text
-from bpsim.export.text_files import save_text
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.sweep.figure import sweep_picture
 from bpsim.i18n import _

@@ -7,12 +7,11 @@ import weakref
 import numpy as np
 import pytest
 
-from bpsim.data.table import Table
 from bpsim.engine.trainer import END, Position
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.runs.run import Run
 from bpsim.lab.snapshot import Snapshot
-from tests.data.images import LARGE, image_table, pictures
+from tests.data.images import LARGE, image_table, pictures, table_of_images
 from tests.shared_files import shared_file
 
 
@@ -29,7 +28,7 @@ def mean_test_accuracy(table):
 def test_pixels_get_one_factor_from_the_training_rows():
     pixels, labels = pictures(60)
     pixels[-1, 0] = 255
-    problem = Experiment.create(table=Table.of_images("bars", pixels, labels, "abc", (28, 28), 10)).problem
+    problem = Experiment.create(table=table_of_images("bars", pixels, labels, "abc", (28, 28), 10)).problem
     assert problem.samples.inputs == pytest.approx(pixels / 250)
     assert np.array_equal(problem.samples.inputs == 0, pixels == 0)
     assert [set(ends) for ends in problem.trained_ranges] == [{0}, {250}]
@@ -85,10 +84,10 @@ def test_the_defaults_read_mnist_digits():
         np.frombuffer(gzip.decompress(shared_file(f"coursework/t10k-{name}-ubyte.gz").read_bytes()), "u1", offset=skip)
         for name, skip in (("images-idx3", 16), ("labels-idx1", 8))
     )
-    assert mean_test_accuracy(Table.of_images("t10k", images, labels, "0123456789", (28, 28))) >= 0.935
+    assert mean_test_accuracy(table_of_images("t10k", images, labels, "0123456789", (28, 28))) >= 0.935
 
 
 def test_the_defaults_read_semeion_digits():
     rows = np.loadtxt(shared_file("coursework/semeion.data"))
-    table = Table.of_images("semeion", rows[:, :256], rows[:, 256:].argmax(axis=1), "0123456789", (16, 16))
+    table = table_of_images("semeion", rows[:, :256], rows[:, 256:].argmax(axis=1), "0123456789", (16, 16))
     assert mean_test_accuracy(table) >= 0.92

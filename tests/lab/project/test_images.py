@@ -5,10 +5,9 @@ import zipfile
 import numpy as np
 import pytest
 
-from bpsim.data.table import Table
 from bpsim.lab.project import open_project, save_project
 from bpsim.lab.session.session import Session
-from tests.data.images import LARGE, pictures
+from tests.data.images import LARGE, pictures, table_of_images
 from tests.lab.project.work import started, train
 
 
@@ -29,7 +28,7 @@ def saved_bytes(session, path):
 @pytest.mark.parametrize(("divisor", "size"), [(1, 1), (255, 1), (256, 4), (7, 8)])
 def test_tables_of_images(tmp_path, count, divisor, size):
     pixels, labels = pictures(count)
-    table = Table.of_images("bars", pixels / divisor, labels, "abc", (28, 28), 10)
+    table = table_of_images("bars", pixels / divisor, labels, "abc", (28, 28), 10)
     assert saved_bytes(started(table=table), tmp_path / "work.bpsim") // pixels.size == size
 
 

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from bpsim.data.table import Table
 from bpsim.engine.trainer import END
 from bpsim.errors import InputError
 from bpsim.lab.analysis.images import drawn_rows, has_no_drawing, images_of, lacks_classes
@@ -9,6 +8,7 @@ from bpsim.lab.project.files import open_project, save_project
 from bpsim.lab.session.drawing_commands import add_drawing, begin_symbols, delete_drawing, relabel_drawing
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.moment import Moment
+from tests.data.images import table_of_images
 from tests.lab.session.sessions import started, train_to, weights
 
 BAR, DASH = (((0.5, 0.1), (0.5, 0.9)),), (((0.1, 0.5), (0.9, 0.5)),)
@@ -53,7 +53,7 @@ def test_holding_out_other_rows_afterwards_draws_the_weights_afresh():
 @pytest.mark.parametrize("classes", [("a", "b"), ("a", "b", "c")])
 def test_a_new_label_adds_an_output_and_keeps_the_answers_and_the_given_test_rows(classes):
     pixels = np.random.default_rng(0).integers(0, 256, (60, 6, 6))
-    table = Table.of_images("own", pixels, np.arange(60) % len(classes), classes, (6, 6), test_rows=12)
+    table = table_of_images("own", pixels, np.arange(60) % len(classes), classes, (6, 6), test_rows=12)
     session = started(table=table)
     train_to(session, 1)
     before, held = session.snapshot().outputs, held_out(session)
@@ -120,7 +120,7 @@ def drawn_labels(session):
 def test_drawings_are_relabelled_and_deleted_in_one_step_each(classes, tmp_path):
     pixels = np.random.default_rng(0).integers(0, 256, (60, 6, 6))
     if classes:
-        session = started(table=Table.of_images("own", pixels, np.arange(60) % len(classes), classes, (6, 6), 12))
+        session = started(table=table_of_images("own", pixels, np.arange(60) % len(classes), classes, (6, 6), 12))
     else:
         begin_symbols(session := started(dataset="xor"))
     held = held_out(session)

@@ -13,7 +13,7 @@ from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.images.picture_grid import check_pictures, label_cells, picture_grid
 from bpsim.data.reading.options import Frame, Progress, ReadOptions, parse_image
 from bpsim.errors import InputError
-from bpsim.i18n import _, listed
+from bpsim.i18n import _, first_few, listed
 
 PATTERNS = ("*.png", "*.jpg", "*.jpeg", "*.bmp", "*.gif")
 
@@ -87,7 +87,7 @@ def _entries(path: Path, among_others: bool, with_tests: bool) -> Iterator[_Entr
 
 
 def _left_out(message: str, names: Sequence[str]) -> list[str]:
-    shown = listed([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)])
+    shown = listed(first_few(names, _MOST_NAMED))
     return [message.format(count=len(names), names=shown)] if names else []
 
 

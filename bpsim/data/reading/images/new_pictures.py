@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bpsim.data.blocks import row_blocks, side_by_side
-from bpsim.data.handwriting import Handwriting, background, plain_paper
+from bpsim.data.handwriting import Handwriting
+from bpsim.data.ink import background, boxes, plain_paper
 from bpsim.data.reading.grid import Grid, Pixels
 from bpsim.data.reading.images.pixel_tables import locate
 from bpsim.data.reading.options import Frame, describe_shape
@@ -29,9 +30,9 @@ def frame_of(table: Table) -> Frame:
     examples = _examples(table.input_values)
     blank, direction = background(examples, table.image_shape)
     inked = (direction * (examples - blank) > 0.02 * np.ptp(examples)).reshape(-1, *table.image_shape)
-    lines = (inked.any(axis=2), inked.any(axis=1))
-    spans = [1 - (each.argmax(axis=1) + each[:, ::-1].argmax(axis=1)) / each.shape[1] for each in lines]
-    filled, usual = float(np.median(np.maximum(*spans))), Handwriting.of(examples, table.image_shape)
+    starts, ends = boxes(inked)
+    spans = ((ends - starts) / table.image_shape[::-1]).max(axis=1)
+    filled, usual = float(np.median(spans)), Handwriting.of(examples, table.image_shape)
     if not usual.centred or plain_paper(examples, table.image_shape) is None:
         return Frame(table.image_shape, filled)
     return Frame(table.image_shape, filled, usual.centre, usual.by_mass)

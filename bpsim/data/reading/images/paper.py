@@ -3,8 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-INKED = 0.25
-"""Of full ink. Fainter pixels are a stroke's blurred edge."""
+from bpsim.data.ink import INKED
 
 _PLAIN_SHARE, _MOST_NOISE = 0.7, 0.25
 """A background is plain if this share of the border is that near to one grey, as a share of the contrast."""

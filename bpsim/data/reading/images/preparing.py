@@ -8,7 +8,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageOps
 
-from bpsim.data.reading.images.paper import INKED, ink_of
+from bpsim.data.ink import INKED, boxes, centres
+from bpsim.data.reading.images.paper import ink_of
 from bpsim.data.reading.options import Frame, Shape
 from bpsim.errors import InputError
 from bpsim.i18n import _
@@ -48,8 +49,8 @@ def _resized(values: np.ndarray, shape: Shape) -> np.ndarray:
 
 
 def _cropped(ink: np.ndarray) -> np.ndarray:
-    rows, columns = (np.flatnonzero(ink.max(axis=axis) > INKED) for axis in (1, 0))
-    return ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    (left, top), (right, bottom) = boxes(ink > INKED)
+    return ink[top:bottom, left:right]
 
 
 def _thickened(ink: np.ndarray) -> np.ndarray:
@@ -63,23 +64,17 @@ def _thickened(ink: np.ndarray) -> np.ndarray:
     return _cropped(ink)
 
 
-def _centre(ink: np.ndarray, by_mass: bool) -> np.ndarray:
+def _shift_to_centre(ink: np.ndarray, frame: Frame) -> np.ndarray:
     """Down and across."""
-    if by_mass:
-        return np.array([np.average(np.arange(len(each)) + 0.5, weights=each) for each in (ink.sum(1), ink.sum(0))])
-    inked = np.argwhere(ink > INKED * ink.max())
-    return (inked.min(axis=0) + inked.max(axis=0) + 1) / 2
-
-
-def _wanted_centre(frame: Frame) -> np.ndarray:
-    return np.array(frame.centre[::-1]) if frame.centre else np.add(frame.shape, 1) / 2
+    wanted = frame.centre or np.add(frame.shape[::-1], 1) / 2
+    return (wanted - centres(ink, frame.by_mass, ink.max()))[::-1]
 
 
 def _is_prepared(ink: np.ndarray, frame: Frame) -> bool:
     """It has the final size, and if the training pictures have their ink in one place, so has it."""
     if ink.shape != frame.shape or frame.centre is None:
         return ink.shape == frame.shape
-    shift = np.abs(_centre(ink, frame.by_mass) - _wanted_centre(frame))
+    shift = np.abs(_shift_to_centre(ink, frame))
     span = np.divide(_cropped(ink).shape, frame.shape).max()
     return bool(shift.max() <= max(1, _OFF_CENTRE * max(frame.shape)) and abs(span / frame.filled - 1) <= _OFF_SIZE)
 
@@ -89,7 +84,7 @@ def _framed(ink: np.ndarray, frame: Frame) -> np.ndarray:
     factor = frame.filled * min(np.divide(frame.shape, ink.shape))
     height, width = (max(1, round(side * factor)) for side in ink.shape)
     small, picture = _resized(ink, (height, width)), np.zeros(frame.shape)
-    corner = np.round(_wanted_centre(frame) - _centre(small, frame.by_mass))
+    corner = np.round(_shift_to_centre(small, frame))
     top, left = np.clip(corner, 0, np.subtract(frame.shape, small.shape)).astype(int)
     picture[top : top + height, left : left + width] = small / small.max()
     return picture

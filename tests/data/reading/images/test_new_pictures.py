@@ -4,9 +4,9 @@ from PIL import Image
 
 import bpsim
 from bpsim.data.reading import Files, ReadOptions
-from bpsim.data.table import Table
 from bpsim.lab.analysis.images import images_of
 from bpsim.lab.api.predict import predict_rows, read_new_rows
+from tests.data.images import table_of_images
 from tests.lab.session.sessions import started, train_to
 
 
@@ -19,7 +19,7 @@ def digits():
 @pytest.fixture(params=["black paper", "white paper"])
 def session(request, digits):
     pixels = digits[0][:600] if request.param == "black paper" else 255 - digits[0][:600]
-    session = started(table=Table.of_images("own", pixels, digits[1][:600], "0123456789", (28, 28)), goal=0)
+    session = started(table=table_of_images("own", pixels, digits[1][:600], "0123456789", (28, 28)), goal=0)
     train_to(session, 20)
     return session
 
