@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bpsim.export.report import answers, code, method, results, setup
+from bpsim.export.report import answers, code, method, plain_start, results, setup
 from bpsim.export.report.blocks import Room
 from bpsim.export.report.outline import Outline
 from bpsim.export.report.work import FEW_WEIGHTS, Work
@@ -65,6 +65,7 @@ SECTIONS = {
     "procedure": Section(N_("Procedure"), method.procedure),
     "training": Section(N_("Training"), results.training, _is_about_this_run),
     "result": Section(N_("Result"), answers.result, _is_about_this_run),
+    "plain": Section(N_("Against plain BP"), plain_start.against_plain, possible=plain_start.has_searched),
     "forecast": Section(N_("Predictions"), answers.forecast, possible=lambda work: bool(work.end.findings.asked)),
     "rows": Section(
         N_("Results by row"), answers.rows, lambda work: _is_about_this_run(work) and not _has_images(work)
@@ -96,7 +97,7 @@ SECTIONS = {
     "code": Section(N_("Appendix: the code"), code.appendix, lambda _work: False),
 }
 
-_HANDED_IN = ("aim", "result", "forecast", "comparison", "sweeps")
+_HANDED_IN = ("aim", "result", "plain", "forecast", "comparison", "sweeps")
 """A report on the user's own data leads with these."""
 
 

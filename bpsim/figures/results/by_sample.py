@@ -120,6 +120,10 @@ class TargetPanel(Figure):
     def _relative(self) -> bool:
         return self.selection.relative_errors and bool(self._targets.all())
 
+    def _misses(self, outputs: np.ndarray) -> np.ndarray:
+        misses = np.clip(outputs - self._targets, -1e12, 1e12)
+        return 100 * misses / np.abs(self._targets) if self._relative else misses
+
     def resizeEvent(self, _event: object) -> None:
         if self.snapshot and self._laid_out_for:
             self._name_axes(self.snapshot)
@@ -134,8 +138,7 @@ class TargetPanel(Figure):
         coming = outlook.outputs[:, self.output] if outlook else np.empty(0)
         order = self._coming[: len(coming)].argsort(kind="stable")
         order = order[np.isfinite(coming[order])]
-        misses = np.clip(outputs - self._targets, -1e12, 1e12)
-        misses = 100 * misses / np.abs(self._targets) if self._relative else misses
+        misses = self._misses(outputs)
         self._show_ranges(np.concatenate([outputs, coming[order]]), misses)
         self.predicted.setData(self._x, self.plot.clip_heights(outputs))
         self.forecast.setData(self._coming[order], self.plot.clip_heights(coming[order]))
