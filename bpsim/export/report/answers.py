@@ -223,7 +223,7 @@ def forecast(report: Outline, work: Work) -> None:
     columns += [(each.name, cells(each, shown)) for each in inputs if len(inputs) <= _MOST_INPUTS]
     targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
     columns += _predicted(problem, outlook.outputs[shown], targets[shown])
-    beyond = beyond_training(problem, outlook.inputs)
+    beyond = beyond_training(problem, work.end.network, outlook.inputs)
     report.section(_("Predictions"))
     warnings = []
     if problem.choice.lags and np.isnan(targets[:-1]).any():
