@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from bpsim.data.reading import ReadOptions, read_file
-from bpsim.data.reading.number_syntax import plain
+from bpsim.data.reading.number_syntax import is_missing, plain
 from bpsim.errors import InputError
 from bpsim.i18n import _
 
@@ -149,7 +149,8 @@ def read_class_list(path: str | os.PathLike[str]) -> tuple[list[Student], list[s
         place = {"file": file, "line": line, "id": student.id[:_LONGEST_ID]}
         is_first = bool(start and not students and re.fullmatch(r"[\w.@-]+", student.id, re.ASCII))
         # A student without a name looks like a note too.
-        if not student.id or (is_aside and not (_PLAIN_ID.fullmatch(student.id) or is_first)):
+        is_note = is_aside and not (_PLAIN_ID.fullmatch(student.id) or is_first)
+        if is_note or is_missing(student.id, among_numbers=True):
             notes.append(_("{file}, line {line}: there is no id, so it gets no sheet.").format(**place))
             continue
         student = _checked(student, place)

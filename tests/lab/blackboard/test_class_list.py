@@ -21,6 +21,7 @@ ANN_AND_BO = [("007", "Ann Lee"), ("012", "Bo")]
         ("Autumn 2027\nKennung,Wer\n007,Ann Lee\n012,Bo\n", ANN_AND_BO),
         ("Kennung\n007\n012\n", [("007", ""), ("012", "")]),
         ("007,Ann Lee\n012,Bo\n", ANN_AND_BO),
+        ("id,name\n-,-\n007,Ann Lee\nn/a,Guest\n012,Bo\n", ANN_AND_BO),
         ("1,Ann Lee,007\n2,Bo,012\n", ANN_AND_BO),
         ('Name;Student ID\nAnn Lee;\'007\nBo;="012"\n', ANN_AND_BO),
         ("2027 级 1 班\n\n序号,学 号,姓名,班级\n1,007,Ann Lee,1\n2,012,Bo,1\n", ANN_AND_BO),
