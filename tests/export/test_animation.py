@@ -47,6 +47,15 @@ def test_each_moment_is_that_of_a_fresh_run_with_the_same_change():
         assert all(map(np.array_equal, fresh.trainer.network.weights, snapshot.network.weights))
 
 
+def test_a_large_run_gets_fewer_frames(monkeypatch):
+    record = trained(Position(300), lesson="xor").run.record()
+    export = animation(record, AnimationOptions())
+    assert len(export.prepare(unwatched)) == 60
+    monkeypatch.setattr("bpsim.export.animation.moments._MOST_BYTES", 15_000)
+    shown = animation(record, AnimationOptions()).prepare(unwatched)
+    assert 10 <= len(shown) < 30 and shown[-1].position == Position(300)
+
+
 def test_the_learning_of_a_very_long_run_is_spread_over_the_frames():
     errors = np.array([each.errors[0] for each in moments(trained(lesson="xor", goal=0, epochs=10**6).run.record())])
     assert (-np.diff(errors)).max() < 0.35 * errors[0]

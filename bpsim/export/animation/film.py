@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from bpsim.export.animation import gif
 from bpsim.export.animation.frame import SIZE, Frame
-from bpsim.export.animation.moments import positions_to_show, snapshots_at
+from bpsim.export.animation.moments import positions_to_show, room_for_moments, snapshots_at
 from bpsim.export.animation.options import AnimationOptions
 from bpsim.export.pictures import LongExport, Steps, as_image, draw_until_finished, drop_caches, offscreen
 from bpsim.figures.base.axes import Range
@@ -23,7 +23,7 @@ _EARLY = 0.04
 
 
 def animation(record: Record, options: AnimationOptions) -> LongExport:
-    count = min(round(options.seconds * _FRAMES_A_SECOND), _MOST_FRAMES)
+    count = min(round(options.seconds * _FRAMES_A_SECOND), _MOST_FRAMES, room_for_moments(record))
     return LongExport(
         lambda progress: snapshots_at(record, positions_to_show(record, count), progress),
         lambda snapshots, progress: _draw_frames(snapshots, options, progress),

@@ -11,6 +11,13 @@ from bpsim.lab.runs.run import Run
 from bpsim.lab.snapshot import Snapshot
 
 _CANDIDATES = 2000
+_MOST_BYTES, _FEWEST_MOMENTS = 600e6, 10
+
+
+def room_for_moments(record: Record) -> int:
+    """Each holds the answers to all rows, and a trainer's state, which is several arrays like the weights."""
+    size = 8 * (2 * record.start.problem.dataset.targets.size + 8 * record.start.weight_count)
+    return max(_FEWEST_MOMENTS, int(_MOST_BYTES / size))
 
 
 def positions_to_show(record: Record, count: int) -> list[Position]:
