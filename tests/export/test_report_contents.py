@@ -71,7 +71,7 @@ def test_a_forecast_is_listed_by_date():
     assert numbers([[row[1] for row in rows]])[0] == pytest.approx(
         200 + 3 * months + 30 * np.sin(months * np.pi / 6), rel=0.1
     )
-    assert "outside its training range" in prose(blocks) and "The last rows are held out." in prose(blocks)
+    assert "outside its training range" not in prose(blocks) and "The last rows are held out." in prose(blocks)
 
 
 def test_every_figure_on_screen_is_drawn_once(qapp, tmp_path):

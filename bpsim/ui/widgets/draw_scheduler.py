@@ -40,13 +40,11 @@ class DrawScheduler:
             for figure in (slot.figure, *slot.figure.findChildren(Figure)):
                 if not figure.isVisible() and figure.snapshot is not snapshot:
                     figure.forget()
-                    slot.shown = None
+            if slot.figure.snapshot is None:
+                slot.shown = None
 
     def draw(self, snapshot: Snapshot) -> None:
         now, spent = time.perf_counter(), 0.0
-        if (subject := (snapshot.problem, snapshot.network.sizes)) != self._subject:
-            self._subject = subject
-            self._free_hidden(snapshot)
         stale = [
             (slot, scene)
             for slot in self._slots
@@ -74,3 +72,6 @@ class DrawScheduler:
             slot.broken_for = None
             slot.drawing = 0.0 if reshaped else time.perf_counter() - started
             spent += slot.cost
+        if (subject := (snapshot.problem, snapshot.network.sizes)) != self._subject:
+            self._subject = subject
+            self._free_hidden(snapshot)

@@ -1,5 +1,8 @@
 """Which tabs a user sees, and the groups of datasets and lessons."""
 
+import gc
+import weakref
+
 import pytest
 
 from bpsim.data.builtin import DATASET_GROUPS, DATASETS
@@ -84,3 +87,16 @@ def test_no_tab_is_clipped_in_a_small_window(user):
     bar = user.panels.tabs.bar
     assert _tabs(user) == ["Layers", "Weights · Surface", "Step", "Samples", "Compare"]
     assert bar.tabRect(0).left() >= 0 and 0 < bar.tabRect(4).right() <= bar.width()
+
+
+def test_a_closed_view_lets_go_of_data_that_has_been_left(user):
+    user.dataset("spirals")
+    user.press("E")
+    for name in ("history", "surface", "gradient"):
+        user.tab(name)
+    shown = weakref.ref(user.snapshot)
+    user.tab("weights")
+    user.dataset("sine")
+    gc.collect()
+    assert shown() is None
+    assert user.tab("surface").snapshot is user.snapshot
