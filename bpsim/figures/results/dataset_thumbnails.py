@@ -4,10 +4,25 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
+from bpsim.data.choice import DataChoice
 from bpsim.data.dataset import Dataset
 from bpsim.figures.base.axes import padded
 from bpsim.figures.base.figure import as_image, blank_image
 from bpsim.figures.base.theme import Theme, centred
+from bpsim.lab.experiments.presets import dataset_settings
+from bpsim.paths import resource
+from bpsim.settings import declared
+
+
+def builtin_thumbnail(name: str, theme: Theme, side: int, ratio: float) -> QPixmap:
+    """A dataset that is too large to load for this has one of its pictures among the icons."""
+    if (stored := resource("icons", f"{name}.txt")).exists():
+        image = blank_image(side, ratio)
+        with QPainter(image) as painter:
+            paint_picture(painter, QRectF(0, 0, side, side), np.loadtxt(stored), theme)
+        return QPixmap.fromImage(image)
+    options = {key: value for key, value in dataset_settings(name).items() if key in declared(DataChoice)}
+    return thumbnail(DataChoice(name, **options).load(), theme, side, ratio)
 
 
 def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixmap:
@@ -15,7 +30,7 @@ def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixma
     box, inputs = QRectF(0, 0, side, side), dataset.inputs
     with QPainter(image) as painter:
         if dataset.image_shape:
-            paint_picture(painter, box, inputs[3].reshape(dataset.image_shape), theme)
+            paint_picture(painter, box, inputs[min(3, len(inputs) - 1)].reshape(dataset.image_shape), theme)
         elif inputs.shape[1] > 2 and np.isin(inputs, (0, 1)).all():
             _paint_bits(painter, box, dataset, theme)
         else:

@@ -7,13 +7,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from bpsim.data.builtin import DATASET_GROUPS, DATASETS
-from bpsim.data.choice import DataChoice
 from bpsim.figures.base.theme import Theme
-from bpsim.figures.results.dataset_thumbnails import thumbnail
+from bpsim.figures.results.dataset_thumbnails import builtin_thumbnail
 from bpsim.i18n import _
-from bpsim.lab.experiments.presets import dataset_settings
 from bpsim.lab.session.session import Session
-from bpsim.settings import declared
 from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.basic import button, column, row, tip
 
@@ -55,11 +52,8 @@ class DatasetPicker(QWidget):
             self._row.removeWidget(each)
         for place, name in enumerate(names):
             if self.buttons[name].icon().isNull():
-                options = {key: value for key, value in dataset_settings(name).items() if key in declared(DataChoice)}
                 side, ratio = self._theme.px(_SIDE), max(2, self.devicePixelRatioF())
-                self.buttons[name].setIcon(
-                    QIcon(thumbnail(DataChoice(name, **options).load(), self._theme, side, ratio))
-                )
+                self.buttons[name].setIcon(QIcon(builtin_thumbnail(name, self._theme, side, ratio)))
             self._row.insertWidget(place, self.buttons[name])
             self.buttons[name].show()
 
