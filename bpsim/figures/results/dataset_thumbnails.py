@@ -9,6 +9,7 @@ from bpsim.data.dataset import Dataset
 from bpsim.figures.base.axes import padded
 from bpsim.figures.base.figure import as_image, blank_image
 from bpsim.figures.base.theme import Theme, centred
+from bpsim.figures.images.tiles import ink_image
 from bpsim.lab.experiments.presets import dataset_settings
 from bpsim.paths import resource
 from bpsim.settings import declared
@@ -19,7 +20,7 @@ def builtin_thumbnail(name: str, theme: Theme, side: int, ratio: float) -> QPixm
     if (stored := resource("icons", f"{name}.txt")).exists():
         image = blank_image(side, ratio)
         with QPainter(image) as painter:
-            paint_picture(painter, QRectF(0, 0, side, side), np.loadtxt(stored), theme)
+            paint_picture(painter, QRectF(0, 0, side, side), np.loadtxt(stored, np.float32) / 255, theme)
         return QPixmap.fromImage(image)
     options = {key: value for key, value in dataset_settings(name).items() if key in declared(DataChoice)}
     return thumbnail(DataChoice(name, **options).load(), theme, side, ratio)
@@ -42,12 +43,9 @@ def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixma
 def paint_picture(painter: QPainter, box: QRectF, pixels: np.ndarray, theme: Theme) -> None:
     """In the text's colour, since the colours of weights are too pale for a shape to show at this size."""
     ink = np.nan_to_num(pixels.astype(float))
-    ink = ((ink - ink.min()) / (np.ptp(ink) or 1))[..., None]
-    paper, pen = (np.array([each.red(), each.green(), each.blue()]) for each in map(QColor, (theme.grid, theme.text)))
-    colours = (paper + ink * (pen - paper)).astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1]) | 0xFF000000
     fitted = QRectF(QPointF(), QSizeF(*pixels.shape[::-1]).scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
     fitted.moveCenter(box.center())
-    painter.drawImage(fitted, as_image(colours))
+    painter.drawImage(fitted, ink_image((ink - ink.min()) / (np.ptp(ink) or 1), theme))
 
 
 def _paint_bits(painter: QPainter, box: QRectF, dataset: Dataset, theme: Theme) -> None:
