@@ -33,7 +33,7 @@ PAUSE_SECONDS = 0.002
 _SCALE = 3  # dots for each pixel of a figure, which makes its text about 9 points
 PIXELS_PER_MM = DOTS_PER_INCH / _SCALE / 25.4
 _MARGINS = QMargins(3, 3, 3, 3)
-_PRINT = replace(LIGHT, line_scale=_SCALE, image_scale=_SCALE)
+_PRINT = replace(LIGHT, line_scale=_SCALE, image_scale=_SCALE, for_export=True)
 
 
 class Drawing(NamedTuple):

@@ -33,7 +33,9 @@ def animation(record: Record, options: AnimationOptions) -> LongExport:
 
 def _draw_frames(snapshots: list[Snapshot], options: AnimationOptions, progress: Progress) -> Steps[list[Image.Image]]:
     scale, last = round(options.width) / SIZE.width(), snapshots[-1]
-    theme = replace(LIGHT, font_size=15 if scale > 0.7 else 18, line_scale=max(1, scale), image_scale=2)
+    theme = replace(
+        LIGHT, font_size=15 if scale > 0.7 else 18, line_scale=max(1, scale), image_scale=2, for_export=True
+    )
     with offscreen() as paper:
         log_epochs = snapshots[len(snapshots) // 2].position.epoch < _EARLY * last.position.epoch
         frame = Frame(theme, options.figures, snapshots[0], log_epochs)

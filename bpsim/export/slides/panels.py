@@ -28,7 +28,7 @@ from bpsim.lab.snapshot import Snapshot
 
 _GAP = 24
 _SCALE = 3
-_THEME = replace(THEME, line_scale=1.2 * _SCALE, image_scale=_SCALE)
+_THEME = replace(THEME, line_scale=1.2 * _SCALE, image_scale=_SCALE, for_export=True)
 _ZOOM, _TEXT_ZOOM = 1.3, 1.6
 """Points on the slide for each pixel of a figure. The first makes its labels 14 to 17 points."""
 _DIAGRAM_COLUMN = 100

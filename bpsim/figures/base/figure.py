@@ -22,11 +22,11 @@ class Figure(QWidget):
         self.paint_seconds = 0.0
         """Time spent painting this figure and those inside it, for the draw scheduler."""
         self.unfinished = False
-        """It waits for work on another thread, and wants to be drawn again."""
+        """It waits for work on another thread, and wants to be drawn again. Each `present` clears it."""
         self._built_for: object = None
 
     def present(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+        self.snapshot, self.unfinished = snapshot, False
         network = snapshot.network
         structure = (snapshot.problem, network.sizes, network.activations, network.bias, network.direct)
         if structure != self._built_for:

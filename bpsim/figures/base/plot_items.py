@@ -1,12 +1,12 @@
 """Things that are drawn in more than one plot."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QTextDocument, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPolygonF, QTextDocument, QTransform
 
 from bpsim.figures.base.legend import LegendEntry, Symbol
 from bpsim.figures.base.theme import CLASS_SYMBOLS, Theme, centred
@@ -20,6 +20,11 @@ def shown_rows(problem: Problem, most: int = MOST_POINTS) -> np.ndarray:
     """All the dataset's rows, or a fixed sample of them where there are too many to tell apart."""
     count = len(problem.dataset)
     return np.arange(count) if count <= most else np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def polygon(points: np.ndarray) -> QPolygonF:
+    """From a row for each point."""
+    return pg.functions.arrayToQPolygonF(points[:, 0], points[:, 1])
 
 
 class Overlay(pg.GraphicsObject):
@@ -44,20 +49,38 @@ class Overlay(pg.GraphicsObject):
 
 
 class Backdrop(Overlay):
-    """An image, top row first, stretched smoothly over the view."""
+    """An opaque image, top row first, stretched smoothly over the view."""
 
     def __init__(self) -> None:
         super().__init__(self._stretch)
         self._image = QImage()
 
     def show_image(self, image: QImage) -> None:
-        self._image = image
+        self._image = image.convertToFormat(QImage.Format.Format_RGB32)  # which Qt copies instead of blending
         self.update()
 
     def _stretch(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         painter.drawImage(to_pixels.mapRect(self.boundingRect()), self._image)
+
+
+class Polylines(Overlay):
+    """Many curves as one item. pyqtgraph spends longer on the bounds of each of its curves than on drawing it."""
+
+    def __init__(self) -> None:
+        super().__init__(self._paint_lines)
+        self.lines: list[tuple[QPolygonF, QPen]] = []
+
+    def show_lines(self, lines: Iterable[tuple[np.ndarray, np.ndarray, QPen]]) -> None:
+        """Each is its x, its y and its pen."""
+        self.lines = [(pg.functions.arrayToQPolygonF(x, y), pen) for x, y, pen in lines]
+        self.update()
+
+    def _paint_lines(self, painter: QPainter, to_pixels: QTransform) -> None:
+        for line, pen in self.lines:
+            painter.setPen(pen)
+            painter.drawPolyline(to_pixels.map(line))
 
 
 class SampleDots(pg.ScatterPlotItem):

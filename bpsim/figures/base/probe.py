@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from bpsim.data.dataset import class_numbers
 from bpsim.figures.base.axes import Range
 from bpsim.figures.base.notation import significant
+from bpsim.figures.base.plot_items import paint_ring, paint_tag
 from bpsim.figures.base.response_maps import input_view
 from bpsim.figures.base.selection import Neuron, Selection
+from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.snapshot import Snapshot
@@ -32,6 +36,14 @@ def describe_probe(snapshot: Snapshot, selection: Selection) -> str:
     place = ", ".join(f"{value:.4g}".replace("-", "−") for value in probe)
     best = int(class_numbers(outputs)[0]) if outputs.shape[1] > 1 and dataset.classes else 0
     return f"({place})\n{dataset.target_names[best]} = {significant(outputs[0, best], 4)}"
+
+
+def paint_probe(
+    painter: QPainter, theme: Theme, snapshot: Snapshot, selection: Selection, at: QPointF, view: QRectF
+) -> None:
+    paint_ring(painter, theme, at)
+    if selection.probe and not selection.flow:
+        paint_tag(painter, theme, describe_probe(snapshot, selection), at, view)
 
 
 def neuron_title(neuron: Neuron) -> str:

@@ -46,6 +46,8 @@ class Theme:
     """Device pixels for a line of width 1. Qt does not scale cosmetic pens, on a dense screen or in print."""
     image_scale: float = 1.0
     """The least pixels to a point in small cached images, which print needs more of than a screen."""
+    for_export: bool = False
+    """The figure goes into a file, where nothing can be clicked and lines should stay vectors."""
 
     def pen(self, colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
         return pen(colour, width * self.line_scale, style)
@@ -108,6 +110,12 @@ def _font(pixel_size: int, bold: bool) -> QFont:
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setFeature(QFont.Tag("tnum"), 1)
     return font
+
+
+def translucent(colour: str | QColor, alpha: float) -> QColor:
+    result = QColor(colour)
+    result.setAlphaF(alpha)
+    return result
 
 
 def rgb(colour: str) -> np.ndarray:

@@ -78,7 +78,7 @@ class Gallery(Figure):
         subject = (self.selection.cell or self.selection.pinned) if snapshot.ready else None
         if subject != self._subject or type(subject) is not type(self._subject):
             self._subject, self._first = subject, 0
-        self.rows, weights, self.unfinished = self._images.order, None, False
+        self.rows, weights = self._images.order, None
         if subject and len(self.rows):
             work = functools.partial(_find, self._images, snapshot, subject)
             key = snapshot.answers if isinstance(subject, Cell) else snapshot.network, subject
@@ -214,10 +214,10 @@ class Gallery(Figure):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.snapshot and event.angleDelta().y():
             self._first = max(0, self._first - self._grid()[0] * (1 if event.angleDelta().y() > 0 else -1))
-            self.draw(self.snapshot)
+            self.present(self.snapshot)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self.back.adjustSize()
         self.back.move(self.width() - self.back.width(), 0)
         if self.snapshot:
-            self.draw(self.snapshot)
+            self.present(self.snapshot)

@@ -5,31 +5,27 @@ from bisect import bisect
 from itertools import pairwise
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QResizeEvent
+from PySide6.QtCore import QLineF, QPointF, QRectF, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QResizeEvent
 
-from bpsim.data.dataset import numbered
-from bpsim.figures.base.notation import fixed, signal_names, significant
+from bpsim.figures.base.notation import signal_names, significant
 from bpsim.figures.base.probe import neuron_title
 from bpsim.figures.base.selection import Flow, Gap, Neuron, Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.network.diagram_layout import DiagramLayout
-from bpsim.figures.network.end_values import end_value, scaled_ends
+from bpsim.figures.network.diagram_text import CENTRE, DiagramText, paint_pill
+from bpsim.figures.network.end_values import scaled_ends
 from bpsim.figures.network.image_diagram import ImageDiagram
 from bpsim.figures.network.neuron_pictures import INPUTS, frame, paint_crosses, paint_pictures
 from bpsim.figures.network.shown_pass import PassFollower
-from bpsim.figures.network.weight_style import WeightFigure, edge_levels, edge_pen, is_hand_sized, weight_text
+from bpsim.figures.network.weight_figure import WeightFigure
+from bpsim.figures.network.weight_style import edge_levels, edge_pen, is_hand_sized
 from bpsim.i18n import _
 from bpsim.lab.analysis.stuck_neurons import STUCK_REASONS, stuck_neurons
-from bpsim.lab.blackboard.notations import NOTATIONS
-from bpsim.lab.blackboard.quantity import Quantity
 from bpsim.lab.experiments.weight_edits import Weight, is_silent
 from bpsim.lab.snapshot import Snapshot
 
-Note = tuple[QRectF, str]
 Stroke = QLineF | QPainterPath
-
-_CENTRE = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 
 
 def _draw_strokes(painter: QPainter, strokes: list[Stroke]) -> None:
@@ -85,7 +81,7 @@ class Diagram(WeightFigure):
             for some, scaled in zip(names, scaled_ends(snapshot), strict=True)
         )
         self.places = DiagramLayout(network.sizes, network.bias, area, em, (left, right), network.direct, self._digits)
-        self._margins = left, right
+        self._text = DiagramText(self.theme, self.selection, self.places, (left, right))
         self._boxes = {Neuron(INPUTS, number): box for number, box in self.places.columns[0].boxes.items()}
         self._boxes |= self.places.neurons
         self._lines: dict[Weight, Stroke] = {**self.places.edges, **self.places.biases, **self.places.links}
@@ -146,12 +142,7 @@ class Diagram(WeightFigure):
             self._paint_flow(painter, self.selection.flow, idle)
         self._paint_neurons(painter, snapshot, signals)
         paint_crosses(painter, self.theme, [self._boxes[neuron] for neuron in shown.dropped & self._boxes.keys()])
-        notes = self._notes(signals)
-        self._paint_weight_numbers(painter, snapshot, dict(zip(self._lines, values.tolist(), strict=True)), notes, idle)
-        self._paint_ends(painter, snapshot, signals)
-        painter.setFont(self._note_font)
-        for box, text in notes:
-            self._paint_pill(painter, box.center(), text, self.theme.text)
+        self._text.paint(painter, snapshot, signals, dict(zip(self._lines, values.tolist(), strict=True)), idle)
         self.paint_tip(painter)
 
     def _weights_of(self, neurons: frozenset[Neuron]) -> set[Weight]:
@@ -225,125 +216,21 @@ class Diagram(WeightFigure):
             )
             painter.drawImage(box.topLeft() - QPointF(2, 2), frames[chosen])
         painter.setFont(theme.font(-2))
-        veil = QColor(theme.card)
-        veil.setAlphaF(0.75)
         for neuron, box in self._boxes.items():
             if is_silent(snapshot.network, snapshot.frozen, *neuron):
-                painter.fillRect(box.adjusted(-2, -2, 2, 2), veil)
-                self._paint_pill(painter, box.center(), _("cut"), theme.text)
+                painter.fillRect(box.adjusted(-2, -2, 2, 2), translucent(theme.card, 0.75))
+                paint_pill(painter, theme, box.center(), _("cut"), theme.text)
         painter.setFont(theme.font(-3, bold=True))
         for neuron in self.stuck.keys() & self._boxes.keys():
             corner, radius = self._boxes[neuron].topRight() + QPointF(-1, 1), 0.48 * theme.font_size
             painter.setPen(theme.pen(theme.card, 1.2))
             painter.setBrush(QColor(theme.warning))
             painter.drawEllipse(corner, radius, radius)
-            painter.drawText(QRectF(corner, corner), _CENTRE, "×" if self.stuck[neuron] == "dead" else "!")
+            painter.drawText(QRectF(corner, corner), CENTRE, "×" if self.stuck[neuron] == "dead" else "!")
         painter.setFont(theme.font(-2))
         for column in self.places.columns:
             if column.gap is not None:
-                self._paint_pill(painter, column.gap.center(), f"+{column.size - len(column.boxes):,}", theme.muted)
-
-    def _paint_weight_numbers(
-        self, painter: QPainter, snapshot: Snapshot, values: dict[Weight, float], notes: list[Note], idle: set[Weight]
-    ) -> None:
-        theme = self.theme
-        painter.setFont(theme.font(-2))
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.card))
-        flow, labels = self.selection.flow, self.places.labels
-        if flow:
-            labels = {weight: box for weight, box in labels.items() if weight.layer == flow.edge_layer}
-        labels = {
-            weight: box for weight, box in labels.items() if not any(box.intersects(note) for note, _text in notes)
-        }
-        texts = {weight: self._weight_label(snapshot, weight, values[weight]) for weight in labels}
-        for weight, box in labels.items():
-            overhang = (painter.fontMetrics().horizontalAdvance(texts[weight]) + 6 - box.width()) / 2
-            painter.drawRoundedRect(box.adjusted(-overhang, 0, overhang, 0), 5, 5)
-        for weight, box in labels.items():
-            painter.setPen(QColor(theme.faint if weight in idle else theme.text))
-            painter.drawText(box, _CENTRE, texts[weight])
-        painter.setPen(QColor(theme.muted))
-        for weight, line in self.places.biases.items() if self.places.numbered else ():
-            below = line.center() + QPointF(0, 0.8 * theme.font_size)
-            painter.drawText(QRectF(below, below), _CENTRE, self._weight_label(snapshot, weight, values[weight]))
-
-    def _weight_label(self, snapshot: Snapshot, weight: Weight, value: float) -> str:
-        """During a step, it has the book's thresholds, or its running numbers, which do not say where a weight is."""
-        book, quantity = NOTATIONS[self.selection.notation], Quantity("weight", *weight)
-        if not weight.source:
-            is_threshold = self.selection.flow and book.bias_sign < 0
-            letter, sign = (book.name(snapshot.network, quantity)[0], -1) if is_threshold else ("b", 1)
-            return f"{letter} {weight_text(sign * value, self.places.digits)}"
-        text = _("cut") if weight in snapshot.frozen and not value else weight_text(value, self.places.digits)
-        if self.selection.flow and book.layout == "chain":
-            running_number = book.name(snapshot.network, quantity).strip("w_{}")
-            return (
-                f"{numbered('w', int(running_number) + 1)[-2]} {text.rstrip('0').rstrip('.') if '.' in text else text}"
-            )
-        return text
-
-    def _paint_ends(self, painter: QPainter, snapshot: Snapshot, signals: list[np.ndarray]) -> None:
-        """The names of the inputs and outputs, with their values for the current sample."""
-        theme, em = self.theme, self.theme.font_size
-        two_lines = self.places.pitch >= 2.5 * em and bool(signals)
-        for end, column in enumerate((self.places.columns[0], self.places.columns[-1])):
-            names, room = signal_names(snapshot, end * len(snapshot.network.weights)), self._margins[end] - 0.5 * em
-            flags = Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignLeft if end else Qt.AlignmentFlag.AlignRight)
-            for number, box in column.boxes.items():
-                left = box.right() + 0.5 * em if end else box.left() - 0.5 * em - room
-                line = QRectF(left, box.center().y() - (1.25 if two_lines else 0.65) * em, room, 1.3 * em)
-                painter.setFont(theme.font(-1 if len(names[number]) > 3 or not two_lines else 1))
-                painter.setPen(QColor(theme.text))
-                painter.drawText(
-                    line, flags, painter.fontMetrics().elidedText(names[number], Qt.TextElideMode.ElideRight, int(room))
-                )
-                if two_lines and not (end and self.selection.hides_outputs):
-                    painter.setFont(theme.font(-2))
-                    painter.setPen(QColor(theme.muted))
-                    painter.drawText(
-                        line.translated(0, 1.25 * em),
-                        flags | Qt.TextFlag.TextDontClip,
-                        end_value(snapshot, signals, bool(end), number, min(max(self.places.digits, 3), 5)),
-                    )
-
-    @property
-    def _note_font(self) -> QFont:
-        return self.theme.font(-2 if self.places.numbered else -4, bold=True)
-
-    def _notes(self, signals: list[np.ndarray]) -> list[Note]:
-        """The step view's numbers, or the hidden outputs for a probed point."""
-        notes = dict(self.selection.flow.notes) if self.selection.flow else {}
-        if self.selection.probe and signals and not self.selection.flow:
-            hidden = (neuron for neuron in self.places.neurons if neuron.layer < len(signals) - 2)
-            notes = {
-                neuron: fixed(signals[neuron.layer + 1][0, neuron.number], 3 if self.places.numbered else 2)
-                for neuron in hidden
-            }
-        metrics, em, flow, placed = QFontMetricsF(self._note_font), self.theme.font_size, self.selection.flow, []
-        for neuron in notes.keys() & self._boxes.keys():
-            box, column = self._boxes[neuron], self.places.columns[neuron.layer + 1]
-            note = QRectF(0, 0, metrics.horizontalAdvance(notes[neuron]) + 6, metrics.height())
-            note.moveCenter(QPointF(box.center().x(), box.top() - 0.75 * em))
-            is_crowded = self.places.pitch - box.height() < 3 * em and column.size > 1
-            if is_crowded and self.places.labels:
-                # Beside the neuron it would hide the little of its edges that their numbers leave.
-                note.moveCenter(QPointF(box.center().x(), min(box.top() + 0.4 * note.height(), box.center().y())))
-            elif is_crowded:
-                # No room above. On the right are the outputs' names, or the weights that the error came by.
-                backward = flow and (flow.kind, flow.layer) == ("backward", neuron.layer)
-                side = -1 if backward or column is self.places.columns[-1] else 1
-                note.moveCenter(box.center() + QPointF(side * (box.width() + note.width() + 4) / 2, 0))
-            placed.append((note, notes[neuron]))
-        return placed
-
-    def _paint_pill(self, painter: QPainter, centre: QPointF, text: str, colour: str) -> None:
-        box = painter.boundingRect(QRectF(centre, centre), _CENTRE, text).adjusted(-3, 0, 3, 0)
-        painter.setPen(self.theme.pen(self.theme.border))
-        painter.setBrush(QColor(self.theme.card))
-        painter.drawRoundedRect(box, 5, 5)
-        painter.setPen(QColor(colour))
-        painter.drawText(box, _CENTRE, text)
+                paint_pill(painter, theme, column.gap.center(), f"+{column.size - len(column.boxes):,}", theme.muted)
 
 
 class WholeDiagram(Diagram):

@@ -12,7 +12,7 @@ from bpsim.figures.base.figure import as_image
 from bpsim.figures.base.notation import fixed, signal_names
 from bpsim.figures.base.response_maps import neuron_shades
 from bpsim.figures.base.selection import Flow, Neuron, Selection
-from bpsim.figures.base.theme import Theme, pixels, rgb
+from bpsim.figures.base.theme import Theme, pixels, rgb, translucent
 from bpsim.figures.network.diagram_layout import bend_to
 from bpsim.figures.network.image_layout import Grid, ImageLayout
 from bpsim.figures.network.neuron_pictures import paint_crosses, paint_weight_images
@@ -26,12 +26,6 @@ _STRANDS = 9
 _MOST_PICTURED = 40
 _MOST_EDGES = 40
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
-
-
-def _tint(colour: str, alpha: float) -> QColor:
-    tinted = QColor(colour)
-    tinted.setAlphaF(alpha)
-    return tinted
 
 
 def _inside(cell: QRectF) -> QRectF:
@@ -122,10 +116,10 @@ class ImageDiagram:
             boxes = {number: _inside(grid.cell(number)) - rim for number in range(grid.size)}
             paint_weight_images(painter, self.theme, snapshot, boxes)
             for number, box in boxes.items():
-                painter.fillRect(box, _tint(self.theme.middle, 0.6 * (1 - min(1.0, abs(shades[number])))))
+                painter.fillRect(box, translucent(self.theme.middle, 0.6 * (1 - min(1.0, abs(shades[number])))))
 
     def _paint_overlay(self, painter: QPainter) -> None:
-        if self.theme.image_scale > 1:  # on paper it stays in vectors
+        if self.theme.for_export:
             self._paint_fixed_parts(painter)
             return
         ratio, area = painter.device().devicePixelRatioF(), self._area.toAlignedRect()
@@ -143,9 +137,9 @@ class ImageDiagram:
         theme, places = self.theme, self.places
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for before, after in pairwise(places.boxes):
-            painter.fillPath(_fan(before, after), _tint(theme.faint, 0.1))
+            painter.fillPath(_fan(before, after), translucent(theme.faint, 0.1))
             for share in np.linspace(0, 1, _STRANDS):
-                painter.strokePath(_strand(before, after, share), theme.pen(_tint(theme.faint, 0.35)))
+                painter.strokePath(_strand(before, after, share), theme.pen(translucent(theme.faint, 0.35)))
         for grid in places.grids:
             holes, radius = QPainterPath(), 0.2 * grid.cell(0).width()
             for number in range(grid.size):
@@ -154,7 +148,7 @@ class ImageDiagram:
             stencil.addRect(grid.box.adjusted(-1, -1, 1, 1))
             painter.fillPath(stencil, QColor(theme.card))
             if radius > 2:
-                painter.strokePath(holes, theme.pen(_tint(theme.faint, 0.3)))
+                painter.strokePath(holes, theme.pen(translucent(theme.faint, 0.3)))
         painter.setPen(theme.pen(theme.faint))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRoundedRect(places.picture.adjusted(-0.5, -0.5, 0.5, 0.5), 2, 2)
@@ -172,7 +166,7 @@ class ImageDiagram:
             return
         before, after = self.places.boxes[flow.edge_layer : flow.edge_layer + 2]
         colour = self.theme.warning if flow.kind == "backward" else self.theme.accent
-        painter.fillPath(_fan(before, after), _tint(colour, 0.14))
+        painter.fillPath(_fan(before, after), translucent(colour, 0.14))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colour))
         along = {"update": 0.5, "backward": 1 - flow.progress}.get(flow.kind, flow.progress)
@@ -196,9 +190,9 @@ class ImageDiagram:
             track.setRight(max(row.right() - value_width, track.left() + em))
             painter.setPen(Qt.PenStyle.NoPen)
             if won:
-                painter.setBrush(_tint(theme.accent, 0.13))
+                painter.setBrush(translucent(theme.accent, 0.13))
                 painter.drawRoundedRect(row, 4, 4)
-            painter.fillRect(track, _tint(theme.faint, 0.18))
+            painter.fillRect(track, translucent(theme.faint, 0.18))
             track.setWidth(share * track.width())
             painter.fillRect(track, QColor(theme.accent if won else theme.faint))
             if pitch < 0.75 * em and not won:

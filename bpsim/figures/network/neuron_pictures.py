@@ -13,7 +13,7 @@ from bpsim.engine.network import Network
 from bpsim.figures.base.figure import as_image, blank_image
 from bpsim.figures.base.response_maps import encoded_grid, grid_resolution, neuron_shades
 from bpsim.figures.base.selection import Neuron
-from bpsim.figures.base.theme import Theme, centred
+from bpsim.figures.base.theme import Theme, centred, translucent
 from bpsim.lab.snapshot import Snapshot
 
 INPUTS = -1
@@ -37,8 +37,7 @@ def paint_pictures(
 
 def paint_crosses(painter: QPainter, theme: Theme, boxes: Sequence[QRectF]) -> None:
     """Fades and crosses out neurons."""
-    veil, lines = QColor(theme.card), []
-    veil.setAlphaF(0.75)
+    veil, lines = translucent(theme.card, 0.75), []
     for box in boxes:
         painter.fillRect(box.adjusted(-1, -1, 1, 1), veil)
         inner = box.adjusted(*(share * box.width() for share in (0.24, 0.24, -0.24, -0.24)))

@@ -8,7 +8,7 @@ from bpsim.engine.job_record import LARGEST_WEIGHT
 from bpsim.engine.network import Network
 from bpsim.errors import InputError
 from bpsim.figures.base.plot_items import paint_tag
-from bpsim.figures.network.weight_style import ARROWS, WeightFigure
+from bpsim.figures.network.weight_figure import ARROWS, WeightFigure
 from bpsim.lab.blackboard.typed_numbers import read_number
 from bpsim.lab.experiments.weight_edits import Weight, cell, has_weight, weight_value
 from bpsim.lab.snapshot import Snapshot

@@ -12,7 +12,7 @@ from bpsim.figures.base.legend import Legend, LegendEntry, Symbol
 from bpsim.figures.base.plot import CACHED, Plot
 from bpsim.figures.base.plot_items import Overlay
 from bpsim.figures.base.selection import Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.results.answer_range import holding
 from bpsim.i18n import _
 from bpsim.lab.experiments.problem import Problem
@@ -169,9 +169,8 @@ class TargetPanel(Figure):
         for number, ((name, _edge), left, right) in enumerate(
             zip(self._bands, lefts, [*lefts[1:], view.right()], strict=False)
         ):
-            band, shade = QRectF(left, view.top(), right - left, view.height()), QColor(theme.muted)
-            shade.setAlphaF(0.07 * number if name else 0)
-            painter.fillRect(band, shade)
+            band = QRectF(left, view.top(), right - left, view.height())
+            painter.fillRect(band, translucent(theme.muted, 0.07 * number if name else 0))
             if plot is self.plot:
                 painter.setPen(QColor(theme.muted))
                 text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(band.width()))

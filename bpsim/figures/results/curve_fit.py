@@ -3,17 +3,17 @@
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QPainter, QTransform
 
 from bpsim.figures.base.axes import padded
 from bpsim.figures.base.figure import Figure, stack
 from bpsim.figures.base.legend import Legend, LegendEntry, Symbol
 from bpsim.figures.base.plot import CACHED, Plot
-from bpsim.figures.base.plot_items import Overlay, SampleDots, paint_ring, paint_tag, shown_rows
-from bpsim.figures.base.probe import describe_probe, neuron_title, probe_at
+from bpsim.figures.base.plot_items import Overlay, SampleDots, shown_rows
+from bpsim.figures.base.probe import neuron_title, paint_probe, probe_at
 from bpsim.figures.base.response_maps import encoded_grid, grid, input_view
 from bpsim.figures.base.selection import Neuron, Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.results.answer_range import holding
 from bpsim.figures.results.brush_strokes import BrushStrokes
 from bpsim.i18n import _
@@ -29,8 +29,7 @@ class CurveFit(Figure):
         super().__init__(theme, selection)
         self.plot, self.key = Plot(theme), Legend(theme, self.selection)
         stack(self, self.key, self.plot)
-        pale = QColor(theme.negative)
-        pale.setAlphaF(0.45)
+        pale = translucent(theme.negative, 0.45)
         self._pens = {
             "fit": theme.pen(theme.positive, 2.8),
             "untrained": theme.pen(theme.faint, 1.5, Qt.PenStyle.DashLine),
@@ -124,10 +123,9 @@ class CurveFit(Figure):
             inputs = self.selection.shown_inputs(snapshot)
             answer = self.plot.clip_heights(snapshot.problem.predict(snapshot.network, inputs))[0, 0]
             at = to_pixels.map(QPointF(inputs[0, 0], answer))
-            paint_ring(painter, self.theme, at)
-            if self.selection.probe and not self.selection.flow:
-                view = to_pixels.mapRect(self._overlay.boundingRect())
-                paint_tag(painter, self.theme, describe_probe(snapshot, self.selection), at, view)
+            paint_probe(
+                painter, self.theme, snapshot, self.selection, at, to_pixels.mapRect(self._overlay.boundingRect())
+            )
 
     def _probe(self, point: QPointF) -> None:
         if self.snapshot and not self._strokes.dab(point):

@@ -9,8 +9,8 @@ from bpsim.figures.base.figure import Figure, as_image
 from bpsim.figures.base.legend import Legend, LegendEntry, Scale, Symbol
 from bpsim.figures.base.notation import equation, fixed, signal_names
 from bpsim.figures.base.plot import CACHED, Plot
-from bpsim.figures.base.plot_items import Backdrop, Overlay, SampleDots, paint_ring, paint_tag, shown_rows
-from bpsim.figures.base.probe import describe_probe, probe_at
+from bpsim.figures.base.plot_items import Backdrop, Overlay, SampleDots, shown_rows
+from bpsim.figures.base.probe import paint_probe, probe_at
 from bpsim.figures.base.response_maps import (
     REGION_STRENGTH,
     answer_pixels,
@@ -168,10 +168,9 @@ class Regions(Figure):
         awaits_sample = snapshot.experiment.training.traits.corrects_mistakes and not snapshot.stop_reason
         if self.selection.probe or self.selection.flow or snapshot.position.sample or awaits_sample:
             at = to_pixels.map(QPointF(*self.selection.shown_inputs(snapshot)[0]))
-            paint_ring(painter, self.theme, at)
-            if self.selection.probe and not self.selection.flow:
-                view = to_pixels.mapRect(self.backdrop.boundingRect())
-                paint_tag(painter, self.theme, describe_probe(snapshot, self.selection), at, view)
+            paint_probe(
+                painter, self.theme, snapshot, self.selection, at, to_pixels.mapRect(self.backdrop.boundingRect())
+            )
 
     def _probe(self, point: QPointF) -> None:
         if self.snapshot and not self._strokes.dab(point):

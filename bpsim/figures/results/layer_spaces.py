@@ -142,7 +142,6 @@ class LayerSpaces(Figure):
             self.first, self._built_for, self.unfinished = layer, None, True
 
     def draw(self, snapshot: Snapshot) -> None:
-        self.unfinished = False
         if not snapshot.ready:
             return
         signals = [self._inputs, *snapshot.network.layer_outputs(self._inputs)]
@@ -158,7 +157,8 @@ class LayerSpaces(Figure):
     def _resize_legends(self) -> None:
         if self.snapshot is None:
             return
+        sizes = self.snapshot.network.sizes
         for space in self.spaces:
             room = self.height() // space.key.line_height
-            lines = min(max(self.snapshot.network.sizes[1:]), max(room // 4, min(3, room - 9)))
+            lines = min(max(sizes[min(self.first + 1, len(sizes) - 1) :]), max(room // 4, min(3, room - 9)))
             space.key.setFixedHeight(lines * space.key.line_height)

@@ -13,6 +13,7 @@ from bpsim.figures.base.plot import Plot
 from bpsim.figures.base.plot_items import Overlay
 from bpsim.figures.base.response_maps import input_view
 from bpsim.figures.base.selection import Neuron
+from bpsim.figures.base.theme import translucent
 from bpsim.figures.results.decision_lines import MOST_LINES, clip_line
 from bpsim.i18n import _
 from bpsim.lab.experiments.weight_edits import first_layer_in_user_units
@@ -97,8 +98,7 @@ class WeightArrows(Overlay):
         theme = self._plot.theme
         if self._has_origin:
             view, origin = to_pixels.mapRect(self.boundingRect()), to_pixels.map(QPointF())
-            axis = QColor(theme.muted)
-            axis.setAlphaF(0.3)
+            axis = translucent(theme.muted, 0.3)
             painter.setPen(theme.pen(axis))
             painter.drawLine(QLineF(view.left(), origin.y(), view.right(), origin.y()))
             painter.drawLine(QLineF(origin.x(), view.top(), origin.x(), view.bottom()))

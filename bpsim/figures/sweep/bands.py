@@ -4,12 +4,12 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
 
 from bpsim.figures.base.axes import round_up
 from bpsim.figures.base.plot import CACHED, Plot
 from bpsim.figures.base.plot_items import Overlay, paint_tag
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.training.error_curve import DASHES, kept_pen, log_range, logarithm
 from bpsim.i18n import _
 from bpsim.lab.runs.kept import MOST_KEPT
@@ -32,10 +32,6 @@ def cell_pen(theme: Theme, place: int) -> QPen:
 
 def goal_pen(theme: Theme) -> QPen:
     return theme.pen(theme.accent, 1.4, Qt.PenStyle.DashLine)
-
-
-def _faded(colour: QColor, alpha: float) -> QColor:
-    return QColor(colour.red(), colour.green(), colour.blue(), round(255 * alpha))
 
 
 class Bands(Plot):
@@ -108,7 +104,9 @@ class Bands(Plot):
             if len(cells) <= _MOST_BANDS or place == self._chosen or self._chosen is None:
                 epochs, (low, _median, high) = cell.band
                 painter.setBrush(
-                    _faded(cell_pen(theme, place).color(), 0.17 if place == self._chosen else 0.4 / (1 + len(cells)))
+                    translucent(
+                        cell_pen(theme, place).color(), 0.17 if place == self._chosen else 0.4 / (1 + len(cells))
+                    )
                 )
                 painter.drawPolygon(self._line(to_pixels, np.r_[epochs, epochs[::-1]], np.r_[low, high[::-1]]))
         if self.goal:
@@ -129,7 +127,7 @@ class Bands(Plot):
         y = np.clip(self._ends[:, 1], *self.y_range or (0, 1)) * to_pixels.m22() + to_pixels.dy()
         for place in self._cells:
             spots = np.unique(((x + 1j * y)[places == place] / 2).round()) * 2
-            style = QPen(_faded(cell_pen(self.theme, place).color(), 0.55), self.theme.px(5))
+            style = QPen(translucent(cell_pen(self.theme, place).color(), 0.55), self.theme.px(5))
             style.setCapStyle(Qt.PenCapStyle.RoundCap)
             painter.setPen(style)
             painter.drawPoints(pg.functions.arrayToQPolygonF(spots.real, spots.imag))

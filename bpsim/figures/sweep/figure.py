@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bpsim.figures.base.legend import Legend, LegendEntry, Symbol
 from bpsim.figures.base.selection import Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.sweep.bands import Bands, cell_pen, goal_pen
 from bpsim.figures.sweep.charts import Bars, HeatMap
 from bpsim.i18n import _
@@ -53,8 +53,7 @@ class SweepFigure(QWidget):
     def _entries(self, sweep: Sweep) -> list[LegendEntry]:
         theme = self.theme
         colour = QColor(theme.muted) if sweep.varied else cell_pen(theme, 0).color()
-        pale = QColor(colour)
-        pale.setAlphaF(0.25)
+        pale = translucent(colour, 0.25)
         entries = [
             LegendEntry(theme.pen(colour, 1.8), _("median")),
             LegendEntry(theme.pen(pale, 9), _("middle half of the runs")),

@@ -16,7 +16,7 @@ from bpsim.figures.base.notation import significant
 from bpsim.figures.base.plot import CACHED, Plot
 from bpsim.figures.base.plot_items import Overlay, paint_tag
 from bpsim.figures.base.selection import Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.i18n import _
 from bpsim.lab.runs.curve import Curve
 from bpsim.lab.runs.kept import MOST_KEPT, Kept
@@ -41,8 +41,7 @@ def _heights(plot: Plot, values: ArrayLike) -> np.ndarray:
 
 def earlier_pen(theme: Theme, age: int) -> QPen:
     """For the run `age` runs before this one, counted from 0."""
-    colour = QColor(theme.faint)
-    colour.setAlphaF(0.9 - 0.15 * age)
+    colour = translucent(theme.faint, 0.9 - 0.15 * age)
     return theme.pen(colour, 1.5, DASHES[age])
 
 

@@ -1,19 +1,22 @@
 """The error over two weights as a landscape that can be turned. QPainter draws it, far faces first."""
 
+import functools
 import math
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QMouseEvent, QPainter
 
 from bpsim.figures.base.axes import Range
 from bpsim.figures.base.figure import stack
 from bpsim.figures.base.notation import significant
+from bpsim.figures.base.plot_items import polygon
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme, pixels
 from bpsim.figures.base.typesetting import TypesetFormula
-from bpsim.figures.training.error_surface import contours
-from bpsim.figures.training.surface_figure import STRENGTH, SurfaceFigure, Survey, polygon
+from bpsim.figures.training.surface_figure import STRENGTH, SurfaceFigure, Survey
+from bpsim.figures.training.trails import paint_trails
 from bpsim.i18n import N_
 from bpsim.lab.blackboard.notations import NOTATIONS
 from bpsim.lab.blackboard.quantity import Quantity
@@ -24,6 +27,11 @@ _LIFT = 0.25  # between the floor, with its contours, and the lowest point
 _FACES, _FACES_IN_MOTION = 40, 20
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)], float)
 _LEAST_DRAG = 4
+
+
+@functools.lru_cache(maxsize=4096)
+def _brush(colour: int) -> QBrush:
+    return QBrush(QColor.fromRgba(colour))
 
 
 class ErrorLandscape(SurfaceFigure):
@@ -83,7 +91,8 @@ class ErrorLandscape(SurfaceFigure):
         state = survey.surface, self.size(), self.key.height(), self.selection.surface_angles, is_moving
         if self._scenery[0] != state:
             ratio = max(self.devicePixelRatioF(), self.theme.image_scale)
-            image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
+            if (image := self._scenery[1]).size() != self.size() * ratio:
+                image = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             image.setDevicePixelRatio(ratio)
             image.fill(QColor(self.theme.card))
             with QPainter(image) as scenery:
@@ -96,16 +105,18 @@ class ErrorLandscape(SurfaceFigure):
             floor = np.clip(self._on_floor(survey, points), -1, 1)
             return self._project(floor, self._heights(survey, floor))[:, :2]
 
-        self.paint_trails(painter, to_pixels)
+        paint_trails(painter, self.theme, self.trails, to_pixels)
 
     def _paint_floor(self, painter: QPainter, snapshot: Snapshot, survey: Survey) -> None:
         theme, corners = self.theme, self._project(_CORNERS, 0)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(theme.thin_pen(theme.faint))
-        painter.drawPolygon(polygon(corners[:, :2]))
+        painter.drawPolygon(polygon(corners))
         painter.setPen(theme.thin_pen(theme.border))
-        for line in contours(survey):
-            painter.drawPolyline(polygon(self._project(self._on_floor(survey, line), 0)[:, :2]))
+        if lines := survey.contours:
+            projected = self._project(self._on_floor(survey, np.vstack(lines)), 0)
+            for line in np.split(projected, np.cumsum([len(line) for line in lines[:-1]], dtype=int)):
+                painter.drawPolyline(polygon(line))
 
         def write(at: np.ndarray, text: str) -> None:
             point = QPointF(*at[:2])
@@ -149,13 +160,16 @@ class ErrorLandscape(SurfaceFigure):
         rise = heights[quads[:, 1]] + heights[quads[:, 3]] - 2 * heights[quads[:, 0]]
         light = 0.95 - 0.09 * np.tanh(rise * faces / 2)
         colours = pixels(light[:, None] * ((colours[:, None] >> np.array([16, 8, 0], np.uint32)) & 255))
-        points, order = [QPointF(x, y) for x, y, _depth in seen.tolist()], np.argsort(-seen[quads, 2].mean(axis=1))
+        order, face = np.argsort(-seen[quads, 2].mean(axis=1)), pg.functions.create_qpolygonf(4)
+        face_corners = pg.functions.ndarray_from_qpolygonf(face)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, fine)
-        for quad, value in zip(quads[order].tolist(), colours[order].tolist(), strict=True):
-            colour = QColor.fromRgba(value)
-            painter.setPen(self.theme.thin_pen(colour.darker(110)))
-            painter.setBrush(colour)
-            painter.drawConvexPolygon(QPolygonF([points[corner] for corner in quad]))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for corners, colour in zip(seen[quads[order], :2], colours[order].tolist(), strict=True):
+            face_corners[:] = corners
+            if fine:  # outlines take longer than all the rest
+                painter.setPen(self.theme.thin_pen(QColor.fromRgba(colour).darker(110)))
+            painter.setBrush(_brush(colour))
+            painter.drawConvexPolygon(face)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

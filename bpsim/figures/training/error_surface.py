@@ -2,28 +2,20 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QPainter, QTransform
 
 from bpsim.figures.base.axes import Range
 from bpsim.figures.base.figure import as_image, stack
 from bpsim.figures.base.notation import significant, weight_name
 from bpsim.figures.base.plot import CACHED, Plot
-from bpsim.figures.base.plot_items import Overlay, paint_tag
+from bpsim.figures.base.plot_items import Overlay, paint_tag, polygon
 from bpsim.figures.base.selection import Selection
-from bpsim.figures.base.theme import Theme
-from bpsim.figures.training.surface_figure import STRENGTH, SurfaceFigure, Survey, polygon
+from bpsim.figures.base.theme import Theme, translucent
+from bpsim.figures.training.surface_figure import STRENGTH, SurfaceFigure, Survey
+from bpsim.figures.training.trails import paint_trails
 from bpsim.i18n import N_
 from bpsim.lab.experiments.weight_edits import Weight
 from bpsim.lab.snapshot import Snapshot
-
-_CONTOURS = 13
-
-
-def contours(survey: Survey) -> list[np.ndarray]:
-    import contourpy
-
-    tracer = contourpy.contour_generator(survey.surface.x, survey.surface.y, survey.levels, line_type="Separate")
-    return [np.asarray(line) for level in np.linspace(-1, 1, _CONTOURS + 2)[1:-1] for line in tracer.lines(level)]
 
 
 class ErrorSurface(SurfaceFigure):
@@ -77,17 +69,16 @@ class ErrorSurface(SurfaceFigure):
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         area = to_pixels.mapRect(QRectF(QPointF(x[0], y[0]) - half, QPointF(x[-1], y[-1]) + half))
         painter.drawImage(area, as_image(self.theme.shades(-self._mapped.levels[::-1], STRENGTH)))
-        colour = QColor(self.theme.text)
-        colour.setAlphaF(0.22)
+        colour = translucent(self.theme.text, 0.22)
         painter.setPen(self.theme.thin_pen(colour))
-        for line in contours(self._mapped):
+        for line in self._mapped.contours:
             painter.drawPolyline(to_pixels.map(polygon(line)))
 
     def _paint_marks(self, painter: QPainter, to_pixels: QTransform) -> None:
         if self.snapshot is None or not self.snapshot.ready:
             return
         scale, shift = (to_pixels.m11(), to_pixels.m22()), (to_pixels.dx(), to_pixels.dy())
-        self.paint_trails(painter, lambda points: points * scale + shift)
+        paint_trails(painter, self.theme, self.trails, lambda points: points * scale + shift)
         if self._pointer is not None and self.survey:
             surface = self.survey.surface
             column, row = np.abs(surface.x - self._pointer.x()).argmin(), np.abs(surface.y - self._pointer.y()).argmin()

@@ -1,13 +1,10 @@
-"""What the map and the landscape of the error surface share: the axes, the survey, and the runs' trails."""
+"""What the map and the landscape of the error surface share: the axes, the region on show, and its survey."""
 
 import functools
-import itertools
 from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from bpsim.figures.base.axes import Range
 from bpsim.figures.base.figure import Figure
@@ -16,13 +13,12 @@ from bpsim.figures.base.legend import Legend, LegendEntry, Scale, Symbol
 from bpsim.figures.base.notation import significant
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
-from bpsim.figures.training.error_curve import kept_pen, logarithm
+from bpsim.figures.training.error_curve import logarithm
+from bpsim.figures.training.trails import RunTrail, TrailFinder
 from bpsim.i18n import _
 from bpsim.lab.analysis.error_surface import Surface, survey
-from bpsim.lab.analysis.trails import NO_TRAIL, Trail, first_steps
 from bpsim.lab.analysis.weight_paths import WeightPaths, most_moved
 from bpsim.lab.experiments.weight_edits import Weight, has_weight
-from bpsim.lab.runs.record import Record
 from bpsim.lab.session.weight_commands import run_from
 from bpsim.lab.snapshot import Snapshot
 
@@ -32,7 +28,7 @@ STRENGTH = 0.45
 _LEAST_ROOM = 7.0
 _REACH = 0.6  # times the distance between the runs' ends; a diverging run then flies off the picture
 _RUN_SECONDS = 5.0
-_DIVERGED = 10  # times the first error; a run that is merely stuck may also end above where it began
+_CONTOURS = 13
 
 
 class Survey(NamedTuple):
@@ -40,13 +36,7 @@ class Survey(NamedTuple):
     surface: Surface
     levels: np.ndarray
     """The logarithm of the error, from −1 at its least to 1 at its greatest."""
-
-
-class RunTrail(NamedTuple):
-    trail: Trail
-    pen: QPen
-    name: str
-    diverged: bool
+    contours: list[np.ndarray]
 
 
 def _levels(errors: np.ndarray) -> np.ndarray:
@@ -56,8 +46,11 @@ def _levels(errors: np.ndarray) -> np.ndarray:
     return 2 * (heights - heights.min()) / max(np.ptp(heights), 1e-12) - 1
 
 
-def polygon(points: np.ndarray) -> QPolygonF:
-    return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+def _contours(surface: Surface, levels: np.ndarray) -> list[np.ndarray]:
+    import contourpy
+
+    tracer = contourpy.contour_generator(surface.x, surface.y, levels, line_type="Separate")
+    return [np.asarray(line) for level in np.linspace(-1, 1, _CONTOURS + 2)[1:-1] for line in tracer.lines(level)]
 
 
 class SurfaceFigure(Figure):
@@ -70,19 +63,17 @@ class SurfaceFigure(Figure):
     def __init__(self, theme: Theme, selection: Selection | None = None) -> None:
         super().__init__(theme, selection)
         self.key = Legend(theme, self.selection)
-        self._own_pen = theme.pen(theme.text, 2)
 
     def rebuild(self, snapshot: Snapshot) -> None:
         self.paths = WeightPaths(snapshot.network)
         self.work: LatestResult[Survey] = LatestResult(self)
-        self._replay: LatestResult[dict[tuple, Trail]] = LatestResult(self)
+        self._trail_finder = TrailFinder(self, self.theme, self.paths)
         self.survey: Survey | None = None
         self.axes: list[Weight] = []
         self.trails: list[RunTrail] = []
         """Those of other runs, and last the present one's."""
         self._room: np.ndarray | None = None
         """The least and the greatest corner of what must be on show. It changes only when it has to."""
-        self._others: tuple[object, list[RunTrail]] = None, []
 
     def spans_holding(self, x: Range, y: Range) -> tuple[Range, Range]:
         """What to survey."""
@@ -110,50 +101,6 @@ class SurfaceFigure(Figure):
         if axes != self.axes:
             self.axes, self._room = axes, None
 
-    def _other_runs(self, snapshot: Snapshot) -> list[tuple[Record, QPen, str]]:
-        """Those whose weights mean the same as the present ones."""
-
-        def fits(record: Record) -> bool:
-            one, other = record.untrained, snapshot.network
-            same = all(
-                getattr(one, name) == getattr(other, name) for name in ("sizes", "activations", "bias", "direct")
-            )
-            return same and record.start.data == snapshot.experiment.data
-
-        runs = [(record, self.theme.pen(self.theme.muted, 1.2), "") for record in snapshot.faded]
-        runs += [(each.record, kept_pen(self.theme, n), each.name) for n, each in enumerate(snapshot.findings.kept)]
-        return [run for run in runs if fits(run[0])]
-
-    def _find_trails(self, snapshot: Snapshot) -> bool:
-        """Returns whether all their steps are known."""
-        axes, others, known = self.axes, self._other_runs(snapshot), self._replay.result or {}
-        own = snapshot.future or snapshot
-        runs = {
-            (run.checkpoints[0], run.changes, *axes): (run.start, run.checkpoints[0], run.search, run.changes)
-            for run in (*(record for record, _pen, _name in others), own)
-        }
-
-        def replay(check: Callable[[], None]) -> dict[tuple, Trail]:
-            return {key: known[key] if key in known else first_steps(*run, axes, check) for key, run in runs.items()}
-
-        finished = self._replay.ask(tuple(runs), replay, throttled=self.selection.moving)
-        known = self._replay.result or {}
-
-        def trail(run: Record | Snapshot, epochs: np.ndarray, points: np.ndarray) -> Trail:
-            steps = known.get((run.checkpoints[0], run.changes, *axes), NO_TRAIL)
-            return steps.until(epochs[-1]).then(epochs, np.clip(points, -1e12, 1e12))
-
-        if self._others[0] != (state := (others, axes, id(known))):
-            self._others = state, [
-                RunTrail(trail(record, *self.paths.path_of(record, axes)), pen, name, _has_grown(record.curve.first))
-                for record, pen, name in others
-            ]  # fmt: skip
-        self.trails = list(self._others[1])
-        if not any(name and snapshot.is_run(record) for record, _pen, name in others):
-            grown = snapshot.curve is not None and _has_grown(snapshot.curve.first)
-            self.trails.append(RunTrail(trail(own, *self.paths.paths(snapshot, axes)), self._own_pen, "", grown))
-        return finished
-
     def _room_needed(self, snapshot: Snapshot) -> tuple[Range, Range]:
         future = [self.paths.path_of(snapshot.future, self.axes)[1]] if snapshot.future else []
         paths = [run.trail.points for run in self.trails] + future
@@ -174,7 +121,6 @@ class SurfaceFigure(Figure):
         return (held[0, 0], held[1, 0]), (held[0, 1], held[1, 1])
 
     def draw(self, snapshot: Snapshot) -> None:
-        self.unfinished = False
         if not snapshot.ready:
             return
         self._choose_axes(snapshot)
@@ -182,7 +128,8 @@ class SurfaceFigure(Figure):
             self.key.show_entries([LegendEntry(None, _("A surface needs two weights, and this network has one."))])
             self.show_scene(snapshot)
             return
-        has_steps, axes, rough = self._find_trails(snapshot), self.axes, self.selection.moving
+        axes, rough = self.axes, self.selection.moving
+        self.trails, has_steps = self._trail_finder.find(snapshot, axes, rough)
         spans = self.spans_holding(*self._room_needed(snapshot))
         first, second = (self.paths.index(snapshot.network, weight) for weight in axes)
         # With only these two weights, training does not change the surface.
@@ -191,7 +138,8 @@ class SurfaceFigure(Figure):
 
         def job(check: Callable[[], None]) -> Survey:
             surface = survey(snapshot, (first, second), spans, rough, check)
-            return Survey(axes, surface, _levels(surface.errors))
+            levels = _levels(surface.errors)
+            return Survey(axes, surface, levels, _contours(surface, levels))
 
         subject = snapshot.experiment.training if is_fixed else snapshot
         self.unfinished = not (self.work.ask((subject, axes, spans, rough), job, throttled=rough) and has_steps)
@@ -209,35 +157,8 @@ class SurfaceFigure(Figure):
         entries += [
             LegendEntry(run.pen, run.name or _("this run"))
             for run in self.trails
-            if run.name or run.pen is self._own_pen
+            if run.name or run.pen is self._trail_finder.own_pen
         ]
         can_choose = self.weights_in_sight and snapshot.network.weight_count > 2
         hints = [_(self.hint)] + [_("Click two weights to make them the axes.")] * can_choose
-        return entries + [LegendEntry(None, hint) for hint in hints if self.theme.image_scale == 1]
-
-    def paint_trails(self, painter: QPainter, to_pixels: Callable[[np.ndarray], np.ndarray]) -> None:
-        """A dot for each step, wherever they can be told apart."""
-        theme, radius = self.theme, 0.19 * self.theme.font_size
-        for run in self.trails:
-            points, colour = np.clip(to_pixels(run.trail.points), -1e4, 1e4), run.pen.color()
-            moved = np.append(True, np.diff(np.round(points / 1.5), axis=0).any(axis=1))
-            moved[-1] = True
-            segments = [QLineF(*start, *end) for start, end in itertools.pairwise(points[moved].tolist())]
-            lengths = np.hypot(*np.diff(points, axis=0).T)
-            is_jagged = lengths.sum() > 6000
-            for pen in [theme.thin_pen(colour)] if is_jagged else [theme.pen(theme.card, 3.6), run.pen]:
-                painter.setPen(pen)
-                painter.drawLines(segments)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(colour)
-            steps = points[: run.trail.steps]
-            for x, y in steps[1:][lengths[: max(0, len(steps) - 1)] > 1.6 * radius].tolist():
-                painter.drawEllipse(QPointF(x, y), radius, radius)
-            for (x, y), rim, fill in ((points[0], colour, theme.card), (points[-1], theme.card, colour)):
-                painter.setPen(theme.pen(rim, 1.8))
-                painter.setBrush(QColor(fill))
-                painter.drawEllipse(QPointF(x, y), 2.1 * radius, 2.1 * radius)
-
-
-def _has_grown(errors: np.ndarray) -> bool:
-    return bool(errors[-1, 0] > _DIVERGED * errors[0, 0])
+        return entries + [LegendEntry(None, hint) for hint in hints if not self.theme.for_export]

@@ -3,9 +3,8 @@
 import functools
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtGui import QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGridLayout
 
 from bpsim.figures.base.axes import round_up, stable_range
@@ -14,9 +13,9 @@ from bpsim.figures.base.latest_result import LatestResult
 from bpsim.figures.base.legend import Legend, LegendEntry
 from bpsim.figures.base.notation import weight_name
 from bpsim.figures.base.plot import Plot
-from bpsim.figures.base.plot_items import Overlay, paint_tag
+from bpsim.figures.base.plot_items import Overlay, Polylines, paint_tag
 from bpsim.figures.base.selection import Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.training.error_curve import log_range, logarithm
 from bpsim.i18n import _
 from bpsim.lab.analysis.weight_paths import WeightPaths
@@ -39,6 +38,12 @@ def _sampled_weights(snapshot: Snapshot, layers: range, neuron: int | None = Non
     return chosen
 
 
+@functools.lru_cache(maxsize=32)
+def _pen(theme: Theme, negative: bool, highlighted: bool, faded: bool) -> QPen:
+    colour = theme.negative if negative else theme.positive
+    return theme.pen(colour, 2.2) if highlighted else theme.thin_pen(translucent(colour, 0.25 if faded else 0.8))
+
+
 class WeightHistory(Figure):
     def __init__(self, theme: Theme, selection: Selection | None = None) -> None:
         super().__init__(theme, selection)
@@ -54,8 +59,7 @@ class WeightHistory(Figure):
             grid.addWidget(plot, 1, place)
         grid.setColumnStretch(0, 1)
         grid.setColumnStretch(1, 1)
-        self.curves: list[pg.PlotCurveItem] = []
-        self.gradient_curves: list[pg.PlotCurveItem] = []
+        self.curves, self.gradient_curves = self.plot.add(Polylines()), self.gradient_plot.add(Polylines())
         self._marks = self.plot.add(Overlay(self._paint_marks), 10)
         self._paths: tuple[list[Weight], np.ndarray, np.ndarray] | None = None
         self._hovered_weight: tuple[Weight, QPointF] | None = None
@@ -65,12 +69,13 @@ class WeightHistory(Figure):
         )
 
     def rebuild(self, snapshot: Snapshot) -> None:
-        self.trajectory, depth = WeightPaths(snapshot.network), len(snapshot.network.weights)
+        self._weight_paths, depth = WeightPaths(snapshot.network), len(snapshot.network.weights)
         self.work: LatestResult[tuple[np.ndarray, np.ndarray]] = LatestResult(self)
         self.plot.y_range = self._hovered_weight = None
         colours = [self.theme.text, *(self.theme.class_colour(layer + 1) for layer in range(9))]
         pens = [self.theme.pen(colours[layer % len(colours)], 1.6) for layer in range(depth)]
-        self._show_curves(self.gradient_plot, self.gradient_curves, [])
+        self.gradient_curves.show_lines([])
+        self._gradients_shown: object = None
         self._gradient_pens = pens
         names = [_("layer {number}").format(number=1), *map(str, range(2, depth + 1))]
         self.gradient_key.show_entries(list(map(LegendEntry, pens, names)))
@@ -83,7 +88,7 @@ class WeightHistory(Figure):
         if neuron:
             weights += _sampled_weights(snapshot, range(neuron.layer, neuron.layer + 1), neuron.number)[:12]
         weights = list(dict.fromkeys(weights + ([chosen] if chosen else [])))
-        epochs, values = self.trajectory.paths(snapshot, weights, whole=True)
+        epochs, values = self._weight_paths.paths(snapshot, weights, whole=True)
         self._paths = weights, epochs, values
         if self.selection.moving:  # fewer points while it moves; the last one stays
             some = np.append(np.arange(0, len(epochs) - 1, -(-len(epochs) // _POINTS_WHILE_MOVING)), len(epochs) - 1)
@@ -93,10 +98,8 @@ class WeightHistory(Figure):
         traces = []
         for weight, path in zip(weights, self.plot.clip_heights(values).T, strict=True):
             highlighted = weight == chosen or (not chosen and neuron == weight[:2])
-            colour = QColor(theme.negative if path[-1] < 0 else theme.positive)
-            colour.setAlphaF(1 if highlighted else 0.25 if chosen or neuron else 0.8)
-            traces.append((epochs, path, theme.pen(colour, 2.2) if highlighted else theme.thin_pen(colour)))
-        self._show_curves(self.plot, self.curves, traces)
+            traces.append((epochs, path, _pen(theme, bool(path[-1] < 0), highlighted, bool(chosen or neuron))))
+        self.curves.show_lines(traces)
         entries = [
             LegendEntry(theme.pen(theme.positive, 1.6), _("ends above 0")),
             LegendEntry(theme.pen(theme.negative, 1.6), _("below")),
@@ -105,27 +108,16 @@ class WeightHistory(Figure):
         self.key.show_entries(entries + ([LegendEntry(None, sample)] if len(weights) < network.weight_count else []))
         self._marks.update()
 
-        job = functools.partial(self.trajectory.gradient_sizes, snapshot)
+        job = functools.partial(self._weight_paths.gradient_sizes, snapshot)
         self.unfinished = not self.work.ask(snapshot, job, throttled=self.selection.moving)
-        if self.work.result:
-            epochs, sizes = self.work.result
+        if (found := self.work.result) and (found is not self._gradients_shown or across != self.gradient_plot.x_range):
+            epochs, sizes = self._gradients_shown = found
             self.gradient_plot.show_range(
                 across, log_range(np.clip(sizes[sizes > 0], 1e-20, 1e20) if sizes.any() else [1.0])
             )
             heights = self.gradient_plot.clip_heights(logarithm(sizes))
             traces = [(epochs, line, style) for line, style in zip(heights.T, self._gradient_pens, strict=True)]
-            self._show_curves(self.gradient_plot, self.gradient_curves, traces)
-
-    @staticmethod
-    def _show_curves(
-        plot: Plot, curves: list[pg.PlotCurveItem], traces: list[tuple[np.ndarray, np.ndarray, QPen]]
-    ) -> None:
-        curves += [plot.add_curve(style) for _x, _y, style in traces[len(curves) :]]
-        for index, curve in enumerate(curves):
-            curve.setVisible(index < len(traces))
-            if index < len(traces):
-                x, y, style = traces[index]
-                curve.setData(x, y, pen=style)
+            self.gradient_curves.show_lines(traces)
 
     def _hover(self, point: QPointF | None) -> None:
         self._hovered_weight = None

@@ -141,11 +141,7 @@ class LessonBanner(QFrame):
         return step is not None and (bool(self._scene) or step.kind == "ask" or self._places[self._origin].step > 0)
 
     def ask_for_file(self) -> None:
-        dialog = QFileDialog(self.window(), _("Open a lesson file"), "", _("Lessons") + f" (*{SUFFIX})")
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(self.open_file)
-        dialog.open()
+        ask_for_lesson_file(self.window(), self.open_file)
 
     def open_file(self, path: str | os.PathLike[str]) -> None:
         """It is read on the worker's thread, since its data may be large. A refusal goes to the status line."""
@@ -316,6 +312,14 @@ class LessonBanner(QFrame):
             self.highlight = Highlight(self._theme, self.parentWidget() or self)
         if self.highlight:
             self.highlight.surround(self._target)
+
+
+def ask_for_lesson_file(parent: QWidget, chosen: Callable[[str], None]) -> None:
+    dialog = QFileDialog(parent, _("Open a lesson file"), "", _("Lessons") + f" (*{SUFFIX})")
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.fileSelected.connect(chosen)
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
 
 
 def _load(session: Session, path: str | os.PathLike[str]) -> None:

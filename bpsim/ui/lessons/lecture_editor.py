@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QModelIndex, QSignalBlocker, Qt
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QFrame, QLineEdit, QListWidget, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QMenu, QWidget
 
 from bpsim.figures.base.rich_text import runs
 from bpsim.figures.base.theme import Theme
@@ -17,6 +17,7 @@ from bpsim.lab.lessons.editing import own_file, own_words
 from bpsim.lab.lessons.opening import open_lesson
 from bpsim.lab.lessons.recording import describe_scene
 from bpsim.ui.files import prompts
+from bpsim.ui.lessons.banner import ask_for_lesson_file
 from bpsim.ui.lessons.lecture_maker import LectureMaker
 from bpsim.ui.lessons.step_form import KINDS, StepForm
 from bpsim.ui.tabs.tab_panel import TABS
@@ -179,8 +180,4 @@ class LectureEditor(QFrame):
             self._maker.save(path)
 
     def _ask_which(self) -> None:
-        dialog = QFileDialog(self, _("Open a lesson file"), "", _("Lessons") + f" (*{SUFFIX})")
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda path: self._maker.edit_copy(partial(open_lesson, path)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_for_lesson_file(self, lambda path: self._maker.edit_copy(partial(open_lesson, path)))

@@ -60,7 +60,7 @@ class LectureMaker(QObject):
         self._preview = Preview()
         self._own_views: tuple[LessonStep, dict[str, object]] | None = None
         self._returning = False
-        self._taken_up: set[object] = set()
+        self._adopted: set[object] = set()
         """The origins of lessons on show that have their lecture already."""
 
     def add_actions(self, actions: Actions) -> None:
@@ -76,7 +76,7 @@ class LectureMaker(QObject):
         before = self.draft.lecture
         self.draft.follow(status.shelf)
         if status.origin is self._preview.origin or self.draft.lecture not in (before, None):  # a project brought it
-            self._taken_up.add(status.origin)
+            self._adopted.add(status.origin)
         if (previewing := status.origin is self._preview.origin) != self.previewing:
             self.previewing = previewing
             self.state_changed.emit()
@@ -86,28 +86,28 @@ class LectureMaker(QObject):
             self._restore_views()
 
     def edit(self) -> None:
-        self._take_up_lesson(self.show_editor)
+        self._adopt_open_lesson(self.show_editor)
 
-    def _take_up_lesson(self, then: Callable[[], object]) -> None:
+    def _adopt_open_lesson(self, then: Callable[[], object]) -> None:
         """A lesson file of the user's that is on show becomes the lecture that is being edited."""
         status = self._worker.status
         name = status.snapshot.experiment.lesson
 
         def opened(lecture: Lecture) -> None:
-            if status.origin not in self._taken_up:
-                self._taken_up.add(status.origin)
+            if status.origin not in self._adopted:
+                self._adopted.add(status.origin)
                 shelved = self._worker.status.shelf.all(Lecture)
                 self.draft.turn_to(next((old for old in shelved if old.lesson.steps == lecture.lesson.steps), lecture))
             then()
 
-        if name and name not in lessons() and status.origin not in self._taken_up:
+        if name and name not in lessons() and status.origin not in self._adopted:
             self._record_lesson(lambda: find_lesson(name), opened)
         else:
             then()
 
     def show_editor(self, lecture: Lecture | None = None) -> None:
         if lecture:
-            self._taken_up.add(self._worker.status.origin)
+            self._adopted.add(self._worker.status.origin)
         if lecture and lecture is not self.draft.lecture:
             self.draft.turn_to(lecture)
         self._set_editing(True)
@@ -125,7 +125,7 @@ class LectureMaker(QObject):
     # Recording
 
     def add(self) -> None:
-        self._take_up_lesson(partial(self._record, None))
+        self._adopt_open_lesson(partial(self._record, None))
 
     def retake(self) -> None:
         if self.draft.step:

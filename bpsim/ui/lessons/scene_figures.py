@@ -20,7 +20,7 @@ from bpsim.ui.tabs.compare import CompareTable
 from bpsim.ui.tabs.step import StepView
 from bpsim.ui.tabs.tab_panel import TABS
 from bpsim.ui.threads.worker import Worker
-from bpsim.ui.widgets.basic import Card, Readout, heading, scrolling
+from bpsim.ui.widgets.basic import Card, Readout, heading, keep_room_when_hidden, scrolling
 
 _TITLES = {"network": N_("Network"), "result": N_("Result"), "error": N_("Error")}
 
@@ -52,9 +52,7 @@ class SceneCard(Card):
             self.header.addStrut(self.result_bar.sizeHint().height())  # or the plot would move as it appears
         self._buttons = figure.findChildren(QPushButton) if isinstance(figure, CompareTable) else []
         for each in self._buttons:
-            policy = each.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            each.setSizePolicy(policy)
+            keep_room_when_hidden(each)
         if isinstance(figure, StepView):
             figure.present_to_class()
 

@@ -15,7 +15,7 @@ from bpsim.lab.lessons.editing import answer_line, answered, own_words, worded
 from bpsim.lab.lessons.replay import trains_live
 from bpsim.ui.lessons.lecture_draft import LectureDraft
 from bpsim.ui.tabs.tab_panel import TABS
-from bpsim.ui.widgets.basic import button, column, label, px, row, set_style_property, tip
+from bpsim.ui.widgets.basic import button, column, keep_room_when_hidden, label, px, row, set_style_property, tip
 
 KINDS = {"say": N_("Say"), "ask": N_("Predict"), "trap": N_("The trap")}
 _KIND_HELP = {
@@ -61,9 +61,7 @@ class StepForm(QWidget):
             box.activated.connect(self._set_figures)
         self.live = QCheckBox(_("Let the class watch it train"))
         self.live.setToolTip(tip(_("Otherwise the step shows the outcome at once.")))
-        policy = self.live.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)  # or the arrows above would move under the mouse as a step is moved
-        self.live.setSizePolicy(policy)
+        keep_room_when_hidden(self.live)  # or the arrows above would move under the mouse as a step is moved
         self.live.clicked.connect(self._set_live)
         column(
             row(self.heading, px(4), *self.kinds.values(), None),

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QEnterEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QEnterEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from bpsim.data.features import FEATURES
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.network_settings import MOST_HIDDEN_LAYERS
 from bpsim.figures.base.selection import Selection
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.network.diagram import Diagram
 from bpsim.figures.network.link_band import LinkBand
 from bpsim.i18n import _, ngettext
@@ -172,8 +172,7 @@ class NetworkEditor(Diagram):
 
     def paint_tip(self, painter: QPainter) -> None:
         if self._quiet:  # the controls lie over the diagram, and must be legible there
-            veil = QColor(self.theme.card)
-            veil.setAlphaF(0.88)
+            veil = translucent(self.theme.card, 0.88)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(veil)
             for header in filter(QWidget.isVisible, self.headers):

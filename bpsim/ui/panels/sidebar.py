@@ -13,7 +13,7 @@ from bpsim.lab.session.session import Session
 from bpsim.ui.panels.dataset_picker import DatasetPicker
 from bpsim.ui.panels.extras_row import ExtrasRow
 from bpsim.ui.threads.worker import Worker
-from bpsim.ui.widgets.basic import Part, button, column, heading, label, row, tip
+from bpsim.ui.widgets.basic import Part, button, column, heading, keep_room_when_hidden, label, row, tip
 from bpsim.ui.widgets.setting_fields import SettingField, make_field
 from bpsim.ui.widgets.style import icon
 
@@ -68,9 +68,7 @@ class Sidebar(QScrollArea):
             _("Suit the data"), "", "link", icon("restart", theme.muted), worker.sender(Session.forget_choices)
         )
         self.suit.setIconSize(QSize(theme.px(12), theme.px(12)))
-        policy = self.suit.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)  # or the controls would jump under the hand
-        self.suit.setSizePolicy(policy)
+        keep_room_when_hidden(self.suit)  # or the controls would jump under the hand
         content = QWidget()
         content.setFixedWidth(theme.px(275) + 16)
         column(

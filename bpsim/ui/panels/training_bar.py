@@ -13,7 +13,7 @@ from bpsim.lab.session.pace import FLAT_OUT
 from bpsim.lab.session.session import Session
 from bpsim.ui.commands.actions import Actions
 from bpsim.ui.threads.worker import Status, Worker
-from bpsim.ui.widgets.basic import Readout, button, button_for, column, row, tip
+from bpsim.ui.widgets.basic import Readout, button, button_for, column, keep_room_when_hidden, row, tip
 from bpsim.ui.widgets.setting_fields import Slider
 from bpsim.ui.widgets.style import icon
 
@@ -98,10 +98,8 @@ class TrainingBar(QFrame):
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._roomy_width = self._roomy_width or self.minimumSizeHint().width()
-        policy = self._shelf.sizePolicy()
         # Where there is room, Train does not move from under the mouse when the shelf appears.
-        policy.setRetainSizeWhenHidden(self.width() > self._roomy_width + self._shelf.sizeHint().width())
-        self._shelf.setSizePolicy(policy)
+        keep_room_when_hidden(self._shelf, self.width() > self._roomy_width + self._shelf.sizeHint().width())
         for made, action in self._shortened.items():
             made.setProperty("wordless", self.width() < self._roomy_width)
             action.changed.emit()

@@ -11,7 +11,7 @@ from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.sweeps.grid import OFFERED, Varied, has_effect, parse_values, setting_label, suggested, value_text
 from bpsim.lab.sweeps.runner import FOLDS, SEEDS, USUAL_SEEDS
-from bpsim.ui.widgets.basic import label, row, set_style_property, tip
+from bpsim.ui.widgets.basic import keep_room_when_hidden, label, row, set_style_property, tip
 from bpsim.ui.widgets.setting_fields import Choice
 
 Parsed = TypeVar("Parsed")
@@ -89,9 +89,7 @@ class SweepForm(QWidget):
         second = Dimension(experiment, _("Second setting"), _("Values of the second setting"))
         self.dimensions = first, second
         for dimension in self.dimensions:
-            policy = dimension.values.sizePolicy()
-            policy.setRetainSizeWhenHidden(True)
-            dimension.values.setSizePolicy(policy)
+            keep_room_when_hidden(dimension.values)
         self.seeds = _entry(_("Seeds"), _("How many random starts each combination gets."))
         self.seeds.setFixedWidth(theme.px(62))
         self.folds = _entry(

@@ -1,11 +1,12 @@
 """Inputs, targets and outputs in the user's own units."""
 
 import functools
+import time
 from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from bpsim.data.dataset import class_numbers
 from bpsim.data.timeline import time_texts
-from bpsim.figures.base.figure import Figure
+from bpsim.figures.base.figure import Figure, add_paint_time
 from bpsim.figures.base.notation import fixed, value_titles
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
@@ -30,7 +31,13 @@ Index = QModelIndex | QPersistentModelIndex
 _DISPLAY, _ALIGNMENT = Qt.ItemDataRole.DisplayRole.value, Qt.ItemDataRole.TextAlignmentRole.value
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _MOST_LEADING_INPUTS = 6
-_JUDGED_ROWS = 200  # of large data, to tell whether a column has only whole numbers
+_JUDGED_ROWS = 200  # of large data, to tell how many decimals a column needs
+_PLACES = 4
+
+
+def _places_needed(values: np.ndarray) -> int:
+    """So that a price of 12.5 is not shown as 12.5000."""
+    return next((places for places in range(_PLACES) if (values.round(places) == values).all()), _PLACES)
 
 
 class SamplesModel(QAbstractTableModel):
@@ -40,6 +47,8 @@ class SamplesModel(QAbstractTableModel):
         self.snapshot: Snapshot | None = None
         self._columns: list[tuple[str, Callable[[int], str]]] = []
         self._answer_column = -1
+        self.result_columns = range(0)
+        """Training changes no others."""
 
     def reset(self, snapshot: Snapshot) -> None:
         self.beginResetModel()
@@ -47,16 +56,18 @@ class SamplesModel(QAbstractTableModel):
 
         def given(values: np.ndarray) -> Callable[[int], str]:
             some = values[:: 1 + len(values) // _JUDGED_ROWS] if data.is_large else values
-            whole = functools.cache(lambda: not (some % 1).any())
-            return lambda row: fixed(float(values[row]), 0 if whole() and not values[row] % 1 else 4)
+            places = functools.cache(lambda: _places_needed(some))
+            return lambda row: fixed(
+                value := float(values[row]), max(places(), _places_needed(np.array(value)) * data.is_large)
+            )
 
         def output(index: int) -> Callable[[int], str]:
-            return lambda row: "" if (outputs := self._outputs(row)) is None else fixed(outputs[0, index], 4)
+            return lambda row: "" if (outputs := self._outputs(row)) is None else fixed(outputs[0, index], _PLACES)
 
         inputs = [(name, given(values)) for name, values in zip(problem.input_names, data.inputs.T, strict=False)]
-        if data.times is not None and (table := problem.choice.table) and (time := table.time_column):
+        if data.times is not None and (table := problem.choice.table) and (clock := table.time_column):
             times = time_texts(data.times, table.has_dates)
-            inputs = [(time.name, times.__getitem__), *(each for each in inputs if each[0] != time.name)]
+            inputs = [(clock.name, times.__getitem__), *(each for each in inputs if each[0] != clock.name)]
         results: list[tuple[str, Callable[[int], str]]] = []
         one_hot = problem.labels is not None and len(data.target_names) > 1
         if one_hot:
@@ -73,6 +84,8 @@ class SamplesModel(QAbstractTableModel):
             results.append((_("Part"), lambda row: labels[parts[row]]))
         # The results must not be pushed out of sight by a long run of inputs.
         self._columns = inputs + results if len(inputs) <= _MOST_LEADING_INPUTS else results + inputs
+        first = self._columns.index(results[0])
+        self.result_columns = range(first + 1, first + len(results) - (len(problem.split.train) < len(data)))
         self._answer_column = self._columns.index(results[1]) if data.classes else -1
         self.endResetModel()
 
@@ -125,12 +138,19 @@ class _Cells(QStyledItemDelegate):
         painter.drawText(box.adjusted(0, 0, -4, 0), _RIGHT, self._model.text(row, column))
 
 
+class _TimedTable(QTableView):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        started = time.perf_counter()
+        super().paintEvent(event)
+        add_paint_time(self, started)
+
+
 class SamplesTable(Figure):
     """Clicking a row sends that sample through the diagram. Wrongly classed samples are red."""
 
     def __init__(self, theme: Theme, selection: Selection) -> None:
         super().__init__(theme, selection)
-        self.model, self.view = SamplesModel(theme), QTableView(showGrid=False)
+        self.model, self.view = SamplesModel(theme), _TimedTable(showGrid=False)
         self.view.setAlternatingRowColors(True)
         self.view.setModel(self.model)
         self.view.setItemDelegate(_Cells(self.model, theme, self.view))
@@ -161,8 +181,10 @@ class SamplesTable(Figure):
     def draw(self, snapshot: Snapshot) -> None:
         before, self.model.snapshot = self.model.snapshot, snapshot
         if before is None or before.answers is not snapshot.answers:
-            # Painted at once, so that the time it takes is counted against this figure.
-            self.view.viewport().repaint()
+            view, columns = self.view, self.model.result_columns
+            left = view.columnViewportPosition(columns[0])
+            right = view.columnViewportPosition(columns[-1]) + view.columnWidth(columns[-1])
+            view.viewport().update(left, 0, right - left, view.height())
 
     def _probe(self, index: QModelIndex) -> None:
         if self.snapshot and index.isValid():

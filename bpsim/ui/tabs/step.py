@@ -32,7 +32,7 @@ from bpsim.ui.widgets.style import icon
 
 _KINDS = {"forward": N_("Forward"), "error": N_("Error"), "backward": N_("Backward"), "update": N_("Update")}
 _FLOW_MILLISECONDS = 800
-_GLIMPSE_SECONDS = 0.3
+_REFRESH_SECONDS = 0.3
 
 Notes = tuple[tuple[Neuron, str], ...]
 
@@ -134,9 +134,9 @@ class StepView(Figure):
 
     def rebuild(self, snapshot: Snapshot) -> None:
         self._stages, self.step = stages(snapshot.network), None
-        self._glimpses: LatestResult[WorkedStep] = LatestResult(self)
-        self._glimpse: object = None
-        self._next_glimpse = 0.0
+        self._recent_step: LatestResult[WorkedStep] = LatestResult(self)
+        self._recent_shown: object = None
+        self._next_refresh = 0.0
         for kind, chip in self.chips.items():
             chip.setVisible(any(stage.kind == kind for stage in self._stages))
         if self._shown or self.index >= len(self._stages):
@@ -184,7 +184,7 @@ class StepView(Figure):
         """Brings the line that has just been found into view."""
         self._shown = None
         if self.snapshot:
-            self.draw(self.snapshot)
+            self.present(self.snapshot)
             self.sheet.resize(self.sheet.width(), max(self.sheet.minimumHeight(), self._holder.viewport().height()))
             self._holder.ensureVisible(0, self.sheet.minimumHeight())
 
@@ -194,16 +194,15 @@ class StepView(Figure):
         self._animation.stop()
         self._animation.start()
         if self.snapshot:
-            self.draw(self.snapshot)
+            self.present(self.snapshot)
 
     def draw(self, snapshot: Snapshot) -> None:
-        record, self.unfinished = snapshot.record, False
-        if record is not None:
+        if (record := snapshot.record) is not None:
             self.unfinished = not self.work.ask(record, functools.partial(work_out_step, record))
         step = self.work.result if record is not None and not self.unfinished else None
         if step is None:
             self.step = None
-            self._show_in_passing(snapshot)
+            self._show_while_training(snapshot)
             return
         fresh = self._shown is None or self._shown[0] is not step
         if self._shown and fresh and (self._shown[0] is None or self._shown[0].position != step.position):
@@ -219,16 +218,16 @@ class StepView(Figure):
         self.sheet.present(snapshot)
         self.point.plot.viewport().update()
 
-    def _show_in_passing(self, snapshot: Snapshot) -> None:
+    def _show_while_training(self, snapshot: Snapshot) -> None:
         """While it trains, the stage on show follows a few times a second, which is as fast as numbers can be read."""
-        if self.selection.moving and snapshot.recent and time.monotonic() > self._next_glimpse:
-            self._next_glimpse = time.monotonic() + _GLIMPSE_SECONDS
-            self._glimpses.ask(snapshot.recent, functools.partial(work_out_step, snapshot.recent), throttled=True)
+        if self.selection.moving and snapshot.recent and time.monotonic() > self._next_refresh:
+            self._next_refresh = time.monotonic() + _REFRESH_SECONDS
+            self._recent_step.ask(snapshot.recent, functools.partial(work_out_step, snapshot.recent), throttled=True)
         if not self.selection.moving and snapshot.ready:
             return
-        step, wanted = self._glimpses.result, (self.index, self.selection.version)
-        if step and (step, wanted) != self._glimpse:
-            self._glimpse = step, wanted
+        step, wanted = self._recent_step.result, (self.index, self.selection.version)
+        if step and (step, wanted) != self._recent_shown:
+            self._recent_shown = step, wanted
             self._show_stage(snapshot, step, self._stages[self.index])
             self.point.plot.viewport().update()
         self._shown = (None,)

@@ -117,6 +117,12 @@ def scrolling(widget: QWidget) -> QScrollArea:
     return area
 
 
+def keep_room_when_hidden(widget: QWidget, keep: bool = True) -> None:
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(keep)
+    widget.setSizePolicy(policy)
+
+
 def set_style_property(widget: QWidget, name: str, value: object) -> None:
     if widget.property(name) != value:
         widget.setProperty(name, value)
