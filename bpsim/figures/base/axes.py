@@ -94,15 +94,23 @@ class Axis(pg.AxisItem):
 
     def tickStrings(self, values: Sequence[float], _scale: float, spacing: float) -> list[str]:
         if self.log_counts:
-            return [_tick(round(10**value - 1)) for value in values]
+            return _tick_texts([round(10**value - 1) for value in values], math.inf)
         if self.powers:
             return [f"{10 ** round(v):g}" if -2 < round(v) < 3 else "10" + superscript(round(v)) for v in values]
-        return [_tick(0 if abs(value) < spacing * 1e-6 else value) for value in values]
+        return _tick_texts([0 if abs(value) < spacing * 1e-6 else value for value in values], spacing)
 
 
-def _tick(value: float) -> str:
-    for size, letter in ((1e12, ""), (1e9, "G"), (1e6, "M"), (1e4, "k")):
-        if abs(value) >= size:
-            text = f"{value / (1e3 if letter == 'k' else size):.4g}{letter}" if letter else f"{value:.0e}"
-            return text.replace("-", "−")
-    return f"{value:,.6g}".replace("-", "−")
+def _tick_texts(values: list[float], spacing: float) -> list[str]:
+    """Thousands are shortened in all of an axis's labels or in none. Close ticks need all their digits."""
+    largest = max(map(abs, values), default=0)
+    is_short = largest >= 1e4 and spacing >= largest / 1000
+
+    def text(value: float) -> str:
+        if abs(value) >= 1e12:
+            return f"{value:.4g}"
+        for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")) if is_short else ():
+            if abs(value) >= size:
+                return f"{value / size:.4g}{letter}"
+        return f"{value:,.12g}" if largest >= 1e4 else f"{value:,.6g}"
+
+    return [text(value).replace("-", "−") for value in values]

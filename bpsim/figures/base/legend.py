@@ -103,7 +103,9 @@ class Legend(QWidget):
         size = self.theme.font_size
         if isinstance(entry.mark, Scale):
             return self._metrics.horizontalAdvance(entry.mark.low) + 4.6 * size
-        return 0 if entry.mark is None else size * (1.9 if isinstance(entry.mark, QPen) else 1.45)
+        if entry.mark is None:
+            return 0
+        return size * (1.9 if isinstance(entry.mark, QPen) else 1.6 if isinstance(entry.mark, Neuron) else 1.45)
 
     def _placed(self, width: float) -> list[tuple[LegendEntry, QRectF]]:
         placed, x, y = [], 0.0, 0

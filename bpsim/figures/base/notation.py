@@ -17,6 +17,11 @@ def superscript(number: int) -> str:
     return str(number).translate(_SUPERSCRIPTS)
 
 
+def true_minus(numbers: str) -> str:
+    """For text that was written for a terminal or a file. A hyphen within a name or a date stays."""
+    return re.sub(r"(^|(?<=, )|(?<=\de))-(?=\d)", "−", numbers)
+
+
 def fixed(value: float, places: int = 2) -> str:
     """With a true minus sign, and an exponent once it would get long."""
     text = f"{value:z.{places}f}" if abs(value) < 1e5 else f"{value:.1e}".replace("e+0", "e").replace("e+", "e")

@@ -99,6 +99,8 @@ class Selection(QObject):
         """How the landscape is turned and tilted, in degrees."""
         self.moving = False
         """Training is under way, so speed matters more than fine detail."""
+        self.errors_in_epoch: tuple[tuple[float, float], ...] = ()
+        """Within an epoch that takes a while: how far training had come, in epochs, and the training error there."""
         self.dragging = False
         self.version = 0
 

@@ -4,11 +4,12 @@ import functools
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
 
 from bpsim.figures.base.figure import as_image
 from bpsim.figures.base.notation import signal_names, source_names
 from bpsim.figures.base.selection import Neuron
+from bpsim.figures.base.theme import Theme
 from bpsim.figures.network.neuron_pictures import paint_weight_images
 from bpsim.figures.network.typed_cells import TypedCells
 from bpsim.figures.network.weight_style import is_hand_sized, weight_strength, weight_text
@@ -55,6 +56,11 @@ def _has_named_rows(snapshot: Snapshot, layer: int) -> bool:
     return bool(dataset.image_shape) and 0 < layer == len(weights) - 1 and fits
 
 
+def _widest_name(snapshot: Snapshot, theme: Theme) -> float:
+    names = signal_names(snapshot, 0)[:_MOST_NUMBERED_COLUMNS]
+    return max(map(QFontMetricsF(theme.font(-2)).horizontalAdvance, names)) + 0.5 * theme.font_size
+
+
 class WeightMatrices(TypedCells):
     """The matrices wrap like text, and the figure grows as tall as they need."""
 
@@ -73,6 +79,9 @@ class WeightMatrices(TypedCells):
         for rows, columns in shapes:
             places = max(self._digits, 1) if roomy else 2
             width, height = columns * (wide if roomy else 3.3 * size), rows * (1.9 if roomy else 1.45) * size
+            if not blocks:  # the user's names for the inputs get any room that is to spare
+                spare = 0.51 * self.width() / columns
+                width = max(width, columns * min(_widest_name(snapshot, self.theme), 6.5 * size, spare))
             if columns > _MOST_NUMBERED_COLUMNS or rows > _MOST_NUMBERED_ROWS or margin + width > self.width():
                 cell = min(size, (self.width() - margin - size) / columns, 14 * size / rows)
                 places, width, height = 0, max(cell * columns, 4 * size), max(cell * rows, size)
@@ -181,7 +190,7 @@ class WeightMatrices(TypedCells):
                 )
             )
         for box, name in labels:
-            painter.drawText(box, _CENTRE, metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(box.width())))
+            painter.drawText(box, _CENTRE, metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(box.width()) - 3))
         painter.setPen(self.theme.pen(self.theme.card))
         painter.drawRects([block.cell(row, 0, block.columns) for row in range(block.rows)])
         painter.drawRects([block.cell(0, c).united(block.cell(block.rows - 1, c)) for c in range(block.columns)])

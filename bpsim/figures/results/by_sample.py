@@ -1,9 +1,11 @@
 """True and predicted values against the sample number or the time, with the error beneath."""
 
+from itertools import pairwise
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF, QTransform
-from PySide6.QtWidgets import QHBoxLayout
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF, QTransform
+from PySide6.QtWidgets import QGraphicsSimpleTextItem, QHBoxLayout
 
 from bpsim.data.timeline import round_dates, time_texts
 from bpsim.figures.base.axes import Range, padded, round_up, stable_range
@@ -69,6 +71,12 @@ class TargetPanel(Figure):
         layout.setStretch(2, 5)
         self._laid_out_for: object = None
         self._bands: list[tuple[str, float]] = []
+        self.band_names = [QGraphicsSimpleTextItem(self.plot.plotItem) for _part in PART_LABELS]
+        """They stand above the plot, where no curve can run through them."""
+        for name in self.band_names:
+            name.setFont(theme.font(-2))
+            name.setBrush(QColor(theme.muted))
+        self.plot.box.sigTransformChanged.connect(self._name_bands)
 
     def _lay_out(self, snapshot: Snapshot) -> None:
         problem, asked, test_only = snapshot.problem, snapshot.findings.asked, self.selection.test_only
@@ -92,8 +100,24 @@ class TargetPanel(Figure):
         self._targets = problem.dataset.targets[self._rows, self.output]
         self.true.setData(self._x, self._targets)
         self.plot.y_range = self.errors.y_range = None
+        self.plot.leave_above(14 if any(name for name, _edge in self._bands) else 7)
         self._name_axes(snapshot)
+        self._name_bands()
         self.update()
+
+    def _band_boxes(self, view: QRectF, to_pixels: QTransform) -> list[QRectF]:
+        lefts = [view.left(), *(to_pixels.map(QPointF(edge, 0)).x() for _name, edge in self._bands[1:])]
+        sides = pairwise([*lefts, view.right()]) if self._bands else ()
+        return [QRectF(left, view.top(), right - left, view.height()) for left, right in sides]
+
+    def _name_bands(self) -> None:
+        box, metrics = self.plot.box, QFontMetricsF(self.theme.font(-2))
+        bands = self._band_boxes(box.sceneBoundingRect(), box.childGroup.sceneTransform())
+        for item in self.band_names:
+            item.setText("")
+        for item, (name, _edge), band in zip(self.band_names, self._bands, bands, strict=False):
+            item.setText(metrics.elidedText(name, Qt.TextElideMode.ElideRight, band.width() + self.theme.font_size))
+            item.setPos(band.center().x() - item.boundingRect().width() / 2, band.top() - metrics.height())
 
     def _name_axes(self, snapshot: Snapshot) -> None:
         table, dataset = snapshot.problem.choice.table, snapshot.problem.dataset
@@ -103,7 +127,16 @@ class TargetPanel(Figure):
         self.errors.name_axes(time.name if time else _("Sample"), _("Error, %") if self._relative else _("Error"))
         ticks, dates = None, bool(table and table.has_dates)
         if time:  # a year takes no thousands separator
-            (first, last), most = self._span, max(2, int(self.width() / (6.5 * self.theme.font_size)))
+            ticks = [self._time_ticks(dates)]
+        for plot in (self.plot, self.errors):
+            plot.x_axis.setTicks(ticks)
+            plot.viewport().update()  # the axis is cached, and its old labels would stay
+
+    def _time_ticks(self, dates: bool) -> list[tuple[float, str]]:
+        """As many as have room. A year needs less than a whole date."""
+        (first, last), em = self._span, self.theme.font_size
+        for room in (4.6, 6.5):
+            most = max(2, int(self.width() / (room * em)))
             spacing = round_up((last - first) / most)
             marks = (
                 round_dates(first, last, most)
@@ -111,10 +144,9 @@ class TargetPanel(Figure):
                 else np.arange(np.ceil(first / spacing), last / spacing) * spacing
             )
             texts = time_texts(marks, dates)
-            ticks = [list(zip(marks.tolist(), texts, strict=True))]
-        for plot in (self.plot, self.errors):
-            plot.x_axis.setTicks(ticks)
-            plot.viewport().update()  # the axis is cached, and its old labels would stay
+            if max(map(len, texts), default=0) <= len("2020"):
+                break
+        return list(zip(marks.tolist(), texts, strict=True))
 
     @property
     def _relative(self) -> bool:
@@ -164,17 +196,10 @@ class TargetPanel(Figure):
 
     def _paint_parts(self, painter: QPainter, to_pixels: QTransform, plot: Plot) -> None:
         view, theme = to_pixels.mapRect(plot.box.viewRect()), self.theme
-        lefts = [view.left(), *(to_pixels.map(QPointF(edge, 0)).x() for _name, edge in self._bands[1:])]
-        painter.setFont(theme.font(-3))
-        for number, ((name, _edge), left, right) in enumerate(
-            zip(self._bands, lefts, [*lefts[1:], view.right()], strict=False)
+        for number, ((name, _edge), band) in enumerate(
+            zip(self._bands, self._band_boxes(view, to_pixels), strict=True)
         ):
-            band = QRectF(left, view.top(), right - left, view.height())
             painter.fillRect(band, translucent(theme.muted, 0.07 * number if name else 0))
-            if plot is self.plot:
-                painter.setPen(QColor(theme.muted))
-                text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(band.width()))
-                painter.drawText(band, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop, text)
         if plot is self.errors:
             level = to_pixels.map(QPointF(0, 0)).y()
             painter.setPen(theme.pen(theme.faint))

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.latest_result import LatestResult
+from bpsim.figures.base.notation import true_minus
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _
@@ -39,14 +40,15 @@ class ImportanceBars(Figure):
         fitting = max(2, int(self.height() / (1.35 * size)) - 1)
         shown = found if len(found) <= fitting else found[: fitting - 1]
         header, rows = importance_table(shown)
+        rows = [[name, *map(true_minus, cells)] for name, *cells in rows]
         if len(shown) < len(found):
             rows.append([_("{count:,} more").format(count=len(found) - len(shown)), "", ""])
         height = min(2 * size, self.height() / (len(rows) + 1))
         painter.setFont(theme.font(-1))
         metrics = painter.fontMetrics()
         names, _rises, mivs = (
-            min(0.3 * self.width(), max(map(metrics.horizontalAdvance, cells)) + size)
-            for cells in zip(header, *rows, strict=True)
+            min(share * self.width(), max(map(metrics.horizontalAdvance, cells)) + size)
+            for share, cells in zip((0.3, 1, 0.4), zip(header, *rows, strict=True), strict=True)
         )
         room, longest = self.width() - names - mivs - 4.5 * size, max(found[0].error_rise, 0.05)
         for number, (name, rise, miv) in enumerate([header, *rows]):

@@ -1,7 +1,7 @@
 """A layer's φ and φ′, with each neuron marked at its weighted sum v."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QTransform
 from PySide6.QtWidgets import QWidget
 
@@ -46,11 +46,18 @@ class OperatingPoint(QWidget):
         self._marks.update()
 
     def _paint_points(self, painter: QPainter, to_pixels: QTransform) -> None:
-        for neuron in sorted(self._points, key=lambda neuron: neuron == self.selection.neuron):
+        """A neuron whose number would cover another's is a dot. The selected one always has its number."""
+        theme, chosen = self.theme, self.selection.neuron
+        badges: dict[Neuron, QPointF] = {}
+        for neuron in sorted(self._points, key=lambda neuron: neuron != chosen):
             v, output, slope = self._points[neuron]
             on_phi, on_prime = (to_pixels.map(QPointF(v, height)) for height in (output, slope))
-            painter.setPen(self.theme.pen(self.theme.faint))
+            painter.setPen(theme.pen(theme.faint))
             painter.drawLine(on_phi, on_prime)
-            painter.setBrush(QColor(self.theme.muted))
-            painter.drawEllipse(on_prime, 3, 3)
-            paint_badge(painter, self.theme, on_phi, neuron.number, neuron == self.selection.neuron)
+            painter.setBrush(QColor(theme.muted))
+            for point in (on_phi, on_prime):
+                painter.drawEllipse(point, 3, 3)
+            if all(QLineF(on_phi, other).length() > 0.9 * theme.font_size for other in badges.values()):
+                badges[neuron] = on_phi
+        for neuron, point in reversed(badges.items()):
+            paint_badge(painter, theme, point, neuron.number, neuron == chosen)

@@ -77,6 +77,7 @@ class ErrorCurve(Figure):
         self.kept = [self.plot.add_curve(kept_pen(theme, number), 0) for number in range(MOST_KEPT)]
         for curve in (*self.earlier, self.future):
             curve.setCacheMode(CACHED)
+        self.within_epoch = self.plot.add_curve(self._pens[0], 3)
         self._marks = self.plot.add(Overlay(self._paint_marks), 10)
         self._background_state: object = None
         self._change_labels: tuple[object, list[tuple[int, str]]] = (None, [])
@@ -111,6 +112,10 @@ class ErrorCurve(Figure):
 
         for part, item in enumerate(self.curves):
             self._plot_curve(self.plot, item, curve if part in parts and not is_kept else None, part)
+        self.within_epoch.setVisible(bool(self.selection.errors_in_epoch))
+        if measured := self.selection.errors_in_epoch:
+            epochs, errors = np.transpose([(snapshot.position.epoch, snapshot.errors[0]), *measured])
+            self.within_epoch.setData(self._epoch_to_x(epochs), _heights(self.plot, errors))
         state = (snapshot.faded, snapshot.future, kept, self.plot.x_range, self.plot.y_range, self.width())
         if state != self._background_state:
             self._background_state = state
@@ -156,6 +161,7 @@ class ErrorCurve(Figure):
         longest = max(other.epochs for other in (curve, *others))
         extremes = [extreme for part in parts for extreme in (curve.low[:, part].min(), curve.high[:, part].max())]
         extremes += [extreme for other in others for extreme in (other.low[:, 0].min(), other.high[:, 0].max())]
+        extremes += [error for _epoch, error in self.selection.errors_in_epoch if math.isfinite(error)]
         low, high = log_range([value for value in (*extremes, goal) if value > 0] or [1.0])
         high = max(low + 1, min(high, math.ceil(logarithm(curve.first[0, 0])) + _MOST_DECADES_UP))
         if not self.plot.y_axis.powers:
@@ -204,7 +210,7 @@ class ErrorCurve(Figure):
             painter.setPen(self._goal_pen)
             painter.drawLine(QPointF(view.left(), place(0, goal).y()), QPointF(view.right(), place(0, goal).y()))
         self._paint_changes(painter, to_pixels, view, snapshot)
-        now = place(snapshot.weights_epoch, snapshot.errors[0])
+        now = place(*((snapshot.weights_epoch, snapshot.errors[0]), *self.selection.errors_in_epoch)[-1])
         if snapshot.stop_reason == "validation":
             best = place(snapshot.weights_epoch, snapshot.errors[1])
             painter.setPen(theme.pen(theme.muted, 1, Qt.PenStyle.DashLine))

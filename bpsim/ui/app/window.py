@@ -132,7 +132,7 @@ class Window(QMainWindow):
         self.commands.add(self.commands.lessons_menu, _("Open a lesson file…"), self.banner.ask_for_file)
         self.lectures.add_actions(commands)
         self.lecture_strip = LectureStrip(theme, self.lectures, projector)
-        self.editor_place = EditorPlace(theme, self.lectures, projector)
+        self.editor_place = EditorPlace(theme, self.lectures, None if projector else self.sidebar)
         self.commands.add(self.commands.help_menu, _("Add bpsim to the applications menu"), self._add_shortcut)
 
         workspace = self._workspace = QWidget()
@@ -290,7 +290,7 @@ class Window(QMainWindow):
             self.selection.forget_missing(snapshot)
             self.selection.set(moving=status.playing)
             self.shelf.follow(status.shelf)
-        self.training_bar.count(status, self.selection.hides_outputs)
+        self.training_bar.count(status, self.selection)
         self.status_line.follow(status)
         self.projects.follow(status)
         self.advice.follow(status, hidden=self.banner.hides_advice)

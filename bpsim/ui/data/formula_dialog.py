@@ -44,7 +44,7 @@ class FormulaDialog(Dialog):
         examples = label(_("For example x1^2 + x2, exp(-x)*sin(5*x), or x1*x2 > 0 for two classes."), "note", True)
         self.arrange(
             row(label("y ="), self.formula), examples, row(form, self.preview, spacing=px(24)), None,
-            buttons=(button(_("Close"), clicked=self.close), self.apply), size=(560, 330),
+            buttons=(button(_("Close"), clicked=self.close), self.apply), size=(560, 300),
         )  # fmt: skip
         self.formula.setFocus()
         self.formula.selectAll()

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from bpsim.figures.base.theme import Theme
@@ -18,9 +18,10 @@ _LEAST_BESIDE = 1000
 
 
 class EditorPlace(QWidget):
-    def __init__(self, theme: Theme, maker: LectureMaker, projector: bool) -> None:
+    def __init__(self, theme: Theme, maker: LectureMaker, sidebar: QWidget | None) -> None:
+        """A projector has no `sidebar`."""
         super().__init__()
-        self._theme, self._maker, self._projector = theme, maker, projector
+        self._theme, self._maker, self._sidebar = theme, maker, sidebar
         self.editor: LectureEditor | None = None
         self._layout = column(parent=self, margins=(0, 8, 8, 8))
         self.setFixedWidth(px(_WIDTH))
@@ -44,7 +45,7 @@ class EditorPlace(QWidget):
 
     def follow(self) -> None:
         """Once it has its place in the window. A class has no need to see it."""
-        wanted = self._maker.editing and (self._is_asking or not self._projector)
+        wanted = self._maker.editing and (self._is_asking or self._sidebar is not None)
         if wanted and not self.editor:
             self.editor = self._make_editor()
         if self.editor:
@@ -55,11 +56,18 @@ class EditorPlace(QWidget):
         """In a narrow window, or on a projector, it floats."""
         from bpsim.ui.lessons.lecture_editor import LectureEditor
 
-        editor, window = LectureEditor(self, self._theme, self._maker), self.window().geometry()
-        if not self._projector and window.width() >= px(_LEAST_BESIDE + _WIDTH):
+        editor = LectureEditor(self, self._theme, self._maker)
+        if self._sidebar and self.window().width() >= px(_LEAST_BESIDE + _WIDTH):
             self._layout.addWidget(editor)
         else:
             editor.setWindowFlag(Qt.WindowType.Tool)
-            editor.resize(px(_WIDTH), px(_FLOATING_HEIGHT))
-            editor.move(window.right() - editor.width(), max(window.top(), window.bottom() - editor.height() - px(36)))
+            editor.resize(self._sidebar.width() if self._sidebar else px(_WIDTH), px(_FLOATING_HEIGHT))
+            QTimer.singleShot(0, self, self._place_floating)  # once the window is laid out
         return editor
+
+    def _place_floating(self) -> None:
+        """Over the sidebar, since the panels are what a step's words are about."""
+        if editor := self.editor:
+            under, frame = self._sidebar or self.window(), editor.frameGeometry()
+            corner = QPoint(0 if self._sidebar else under.width() - frame.width(), under.height() - frame.height())
+            editor.move(under.mapToGlobal(QPoint(corner.x(), max(0, corner.y() - px(0 if self._sidebar else 36)))))

@@ -82,7 +82,7 @@ class LectureEditor(QFrame):
             clicked=self._ask_where,
         )
         help = _("From the start, on the projector. Page Down goes on, and Esc leaves.")
-        self.give = button(_("Give the lecture"), help, icon=icon("projector", theme.text), clicked=maker.give)
+        self.give = button(" " + _("Give the lecture"), help, icon=icon("projector", theme.text), clicked=maker.give)
 
         self.leave = button(
             "", _("Close the list. The lecture stays."), "quiet", icon("close", theme.muted), maker.close_editor

@@ -17,7 +17,7 @@ class LectureStrip(QWidget):
         self._maker, self._projector = maker, projector
         self.summary = Readout("note")
         help = _("Record what is on screen as the lecture's next step.") + f" ({ADD_KEY})"
-        self.add = button(_("Add this scene as a step"), help, "", icon("plus", theme.text), maker.add)
+        self.add = button(" " + _("Add this scene as a step"), help, "", icon("plus", theme.text), maker.add)
         self.edit = button(_("Edit the steps…"), "", "chip", icon("pencil", theme.text), maker.edit)
         help = _("Leave the lecture, for what was on screen before.")
         self.back = button(_("Back to my work"), help, "chip", icon("left", theme.text), maker.end_preview)

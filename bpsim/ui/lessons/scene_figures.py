@@ -14,7 +14,7 @@ from bpsim.i18n import N_, _, listed
 from bpsim.lab.snapshot import Snapshot
 from bpsim.ui.lessons.fitted_type import fit_matrices, fit_table, set_type
 from bpsim.ui.panels.network_editor import NetworkEditor
-from bpsim.ui.panels.panel_grid import fitting_score, shape_line
+from bpsim.ui.panels.panel_grid import shape_line, show_score
 from bpsim.ui.panels.result_bar import ResultBar
 from bpsim.ui.tabs.compare import CompareTable
 from bpsim.ui.tabs.step import StepView
@@ -63,7 +63,7 @@ class SceneCard(Card):
             functions = dict.fromkeys(_(ACTIVATIONS[name].label) for name in snapshot.network.activations)
             self.note.setText(f"{shape_line(snapshot)} · {listed(functions)}")
         elif self.name == "result" and self.figure.snapshot is snapshot:
-            self.note.setText("" if self.figure.selection.hides_outputs else fitting_score(snapshot, self.note))
+            show_score(snapshot, self.figure.selection, self.note)
 
     def _reveal_controls(self, snapshot: Snapshot) -> None:
         """They wait for the pointer."""

@@ -35,6 +35,10 @@ class ExtrasRow(QWidget):
             self._arrange()
             self.setVisible(bool(labels))
 
+    @property
+    def one_row_width(self) -> int:
+        return sum(self.chips[name].sizeHint().width() + px(4) for name in self._labels)
+
     def resizeEvent(self, _event: object) -> None:
         self._arrange()
 

@@ -190,7 +190,7 @@ class NetworkEditor(Diagram):
 
     def rebuild(self, snapshot: Snapshot) -> None:
         sizes = snapshot.network.sizes
-        self.setMinimumSize(px(_COLUMN_WIDTH * len(sizes) + 20), px(130))
+        self.setMinimumSize(px(_COLUMN_WIDTH * len(sizes) + 8), px(130))
         super().rebuild(snapshot)
         self._place_controls(snapshot)
 

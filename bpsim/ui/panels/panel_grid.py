@@ -1,12 +1,14 @@
 """The four panels: network, result, error and the tabs."""
 
 import functools
+from collections.abc import Iterator
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QSplitter, QWidget
 
 from bpsim.figures.base.legend import Legend, LegendEntry, Scale
+from bpsim.figures.base.present_error import SlowEpochErrors
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.network.diagram import Diagram
@@ -41,13 +43,16 @@ def _split(splitter: QSplitter, parts: dict[QWidget, int]) -> QSplitter:
     return splitter
 
 
-def fitting_score(snapshot: Snapshot, readout: Readout) -> str:
-    """The end, which says what the score is worth, matters more than the word before it."""
-    for short in (False, True):
-        text = score_line(snapshot, short)
-        if readout.fontMetrics().horizontalAdvance(text) <= readout.width():
-            return text
-    return text.removeprefix(_("Accuracy")).lstrip()
+def show_score(snapshot: Snapshot, selection: Selection, readout: Readout) -> None:
+    """The baseline, which says what the score is worth, matters more than the word before it."""
+
+    def ever_shorter() -> Iterator[str]:
+        yield score_line(snapshot)
+        yield (short := score_line(snapshot, short=True))
+        for text in (short, short.partition(" · ")[0]):
+            yield from (text, text.removeprefix(_("Accuracy")).lstrip())
+
+    readout.show_fitting([""] if selection.hides_outputs else ever_shorter())
 
 
 def shape_line(snapshot: Snapshot) -> str:
@@ -70,6 +75,7 @@ class Panels(QSplitter):
             ResultPlot(theme, selection),
             ErrorCurve(theme, selection),
         )
+        self._slow_epochs = SlowEpochErrors(self, selection)
         self.tabs = Tabs(theme, selection, self.scheduler)
         for figure, urgency in ((self.result, 1.0), (self.network_editor, 0.9), (self.error_curve, 0.6)):
             self.scheduler.add(figure, urgency)
@@ -172,6 +178,7 @@ class Panels(QSplitter):
         self.setSizes([4000, 6000] if self.enlarged else [5400, 4600])
 
     def draw(self, snapshot: Snapshot) -> None:
+        self._slow_epochs.follow(snapshot)
         self.result_bar.follow(snapshot)
         self.tabs.follow(snapshot)
         if self.isHidden():
@@ -185,11 +192,11 @@ class Panels(QSplitter):
             spaces.begin_at(int(is_plane and snapshot.network.sizes[0] == 2 and self.enlarged is None))
         self.scheduler.draw(snapshot)
         if self.result.snapshot is snapshot or not self.result.isVisible():
-            self.score.setText("" if self.result.selection.hides_outputs else fitting_score(snapshot, self.score))
+            show_score(snapshot, self.result.selection, self.score)
         has_room = self.cards["network"].width() > 36 * self.network_editor.theme.font_size
         self._scale.setVisible(has_room and not snapshot.problem.dataset.image_shape)
         count = snapshot.network.weight_count
         if self._has_choice != (count > 2):
             self._has_choice = count > 2
             self._show_cards()
-        self.shape.setText(shape_line(snapshot))
+        self.shape.show_fitting([line := shape_line(snapshot), line.partition(" · ")[0]])

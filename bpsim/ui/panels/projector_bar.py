@@ -35,9 +35,23 @@ class ProjectorBar(QFrame):
         self.dataset = DatasetChoice(worker)
         self.fields = {name: make_field(name, worker, in_a_row=True) for name in ("method", "eta", "momentum")}
         self.extras = ExtrasRow(theme, worker)
-        layout = row(self.dataset, *self.fields.values(), None, pace, spacing=px(10))
-        column(layout, self.extras, parent=self, spacing=2, margins=(13, 3, 8, 4))
-        layout.setStretchFactor(pace, 4)
+        self._pace = pace
+        self._row = row(self.dataset, *self.fields.values(), None, pace, spacing=px(10))
+        self._column = column(self._row, self.extras, parent=self, spacing=2, margins=(13, 3, 8, 4))
+        self._row.setStretchFactor(pace, 4)
+
+    def resizeEvent(self, _event: object) -> None:
+        self._place_extras()
+
+    def _place_extras(self) -> None:
+        """They take a row from the figures only if they do not fit beside the settings."""
+        controls = [each for each in (self.dataset, *self.fields.values(), self._pace) if not each.isHidden()]
+        spare = self.width() - sum(each.sizeHint().width() + px(10) for each in controls) - px(70)
+        fits, is_beside = self.extras.one_row_width <= spare, self._row.indexOf(self.extras) >= 0
+        self.extras.setMinimumWidth(self.extras.one_row_width if fits else 0)
+        if fits != is_beside:
+            (self._row if is_beside else self._column).removeWidget(self.extras)
+            self._row.insertWidget(1 + len(self.fields), self.extras) if fits else self._column.addWidget(self.extras)
 
     def reveal(self, name: str) -> QWidget | None:
         return self.dataset if name == "dataset" else self.fields.get(name)
@@ -47,3 +61,4 @@ class ProjectorBar(QFrame):
         self.dataset.follow(experiment)
         for field in self.fields.values():
             field.follow(experiment)
+        self._place_extras()

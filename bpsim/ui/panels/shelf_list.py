@@ -3,8 +3,9 @@
 import functools
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
-from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QLabel, QPushButton, QWidget
 
@@ -12,15 +13,20 @@ from bpsim.figures.base.theme import Theme
 from bpsim.figures.results.dataset_thumbnails import thumbnail
 from bpsim.i18n import _
 from bpsim.lab.runs.kept import Kept
+from bpsim.lab.session import compare_commands
+from bpsim.lab.session.compare_commands import LONGEST_NAME
 from bpsim.lab.session.session import Session
 from bpsim.lab.sweeps.results import Sweep
+from bpsim.lab.work.lecture import Lecture
 from bpsim.lab.work.shelf import Shelf, ShelfEntry, Work
 from bpsim.lab.work.wording import describe_work
 from bpsim.ui.threads.worker import Worker
-from bpsim.ui.widgets.basic import Readout, button, column, label, px, row, scrolling, tip
+from bpsim.ui.widgets.basic import Readout, button, column, keep_room_when_hidden, label, px, row, scrolling, tip
+from bpsim.ui.widgets.setting_fields import Entry
 from bpsim.ui.widgets.style import icon
 
 _WIDTH, _ROW_HEIGHT, _MOST_ROWS, _PICTURE = 430, 48, 8, 32
+_ENDING_KEYS = Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape
 
 
 def _when(made: float) -> str:
@@ -29,8 +35,21 @@ def _when(made: float) -> str:
     return time.strftime("%H:%M" if today else "%Y-%m-%d", time.localtime(made)) if made else ""
 
 
+def _rows_of(shelf: Shelf) -> list[list[ShelfEntry]]:
+    """The newest first. The runs of a race share a row."""
+    groups: dict[object, list[ShelfEntry]] = {}
+    for entry in shelf.entries:
+        groups.setdefault((isinstance(entry.work, Kept) and entry.work.race) or id(entry), []).append(entry)
+    return list(groups.values())[::-1]
+
+
+def _names(shelf: Shelf) -> list[str]:
+    """Those that the user can change."""
+    return [each.name for each in shelf.all(Kept)] + [each.lesson.title for each in shelf.all(Lecture)]
+
+
 class ShelfRow(QPushButton):
-    def __init__(self, theme: Theme, entries: list[ShelfEntry], picture: QLabel, remove: Callable[[], None]) -> None:
+    def __init__(self, theme: Theme, entries: list[ShelfEntry], picture: QLabel, worker: Worker) -> None:
         super().__init__()
         entry = self.entry = entries[0]
         self.setObjectName("entry")
@@ -41,11 +60,48 @@ class ShelfRow(QPushButton):
             line.setText(" ".join(text.split()))
         self.setAccessibleName(f"{lines[0].text()}, {lines[1].text()}")
         self.setToolTip(tip(self.accessibleName()))
-        self.remove = button("", _("Remove it. Undo brings it back."), "quiet", icon("close", theme.muted), remove)
-        words, when = column(None, *lines, None, spacing=0), label(_when(entry.made), "caption")
-        row(picture, words, when, self.remove, parent=self, spacing=px(9), margins=(px(7), 0, px(4), 0)).setStretch(
-            1, 1
+        self.remove = button(
+            "",
+            _("Remove it. Undo brings it back."),
+            "quiet",
+            icon("close", theme.muted),
+            worker.sender(_remove, entries),
         )
+        self.title, self.name = (
+            lines[0],
+            Entry(lambda name: worker.send(_rename, entry.work, name), worker.problems.put),
+        )
+        self.name.setAccessibleName(_("Name"))
+        self.name.setMaxLength(LONGEST_NAME)
+        self.name.setStyleSheet("padding: 0 2px")
+        self.name.installEventFilter(self)
+        self.rename = button("", _("Rename"), "quiet", icon("pencil", theme.muted), self._begin_renaming)
+        keep_room_when_hidden(self.rename)
+        words, when = column(None, self.name, *lines, None, spacing=0), label(_when(entry.made), "caption")
+        parts = picture, words, when, row(self.rename, self.remove, spacing=0)
+        row(*parts, parent=self, spacing=px(9), margins=(px(7), 0, px(4), 0)).setStretch(1, 1)
+        self.name.hide()
+        self.rename.setVisible(len(entries) == 1 and isinstance(entry.work, Kept | Lecture))
+
+    def _begin_renaming(self) -> None:
+        self.title.hide()
+        self.name.show_text(self.title.text())
+        self.name.show()
+        self.name.setFocus()
+        self.name.selectAll()
+
+    def eventFilter(self, _name: QObject, event: QEvent) -> bool:
+        """Enter and Escape end the typing, and must not go on to open the work or close the list."""
+        if event.type() == QEvent.Type.FocusOut:
+            self.name.commit()
+            self.name.hide()
+            self.title.show()
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() in _ENDING_KEYS:
+            if event.key() == Qt.Key.Key_Escape:
+                self.name.setText(self.title.text())
+            self.setFocus()
+            return True
+        return False
 
 
 class ShelfList(QFrame):
@@ -69,12 +125,9 @@ class ShelfList(QFrame):
             recipe: thumbnail(each.problem.dataset, theme, px(_PICTURE), ratio) for recipe, each in datasets.items()
         }
         self.rows = []
-        groups: dict[object, list[ShelfEntry]] = {}  # the runs of a race share a row
-        for entry in shelf.entries:
-            groups.setdefault((isinstance(entry.work, Kept) and entry.work.race) or id(entry), []).append(entry)
-        for entries in reversed(groups.values()):
+        for entries in _rows_of(shelf):
             picture = QLabel(pixmap=pixmaps[entries[0].experiment.data.recipe])
-            self.rows.append(ShelfRow(theme, entries, picture, self._worker.sender(_remove, entries)))
+            self.rows.append(ShelfRow(theme, entries, picture, self._worker))
             self.rows[-1].clicked.connect(functools.partial(self._pick, entries[0].work))
         column(*self.rows, None, parent=(content := QWidget()), spacing=0)
         if old := self._area.takeWidget():
@@ -95,6 +148,15 @@ class ShelfList(QFrame):
     def _pick(self, work: Work) -> None:
         self.close()
         self._bring_back(work)
+
+
+def _rename(session: Session, work: Work, name: str) -> None:
+    if work not in session.shelf or not name.strip():
+        return
+    if isinstance(work, Kept):
+        compare_commands.rename(session, work, name)
+    elif isinstance(work, Lecture):
+        session.shelve(replace(work, lesson=replace(work.lesson, title=name.strip())), instead_of=work)
 
 
 def _remove(session: Session, entries: list[ShelfEntry]) -> None:
@@ -119,9 +181,9 @@ class ShelfButton(QPushButton):
         self.hide()
 
     def follow(self, shelf: Shelf) -> None:
-        before, self._shelf = len(self._shelf), shelf
-        if len(shelf) != before:
-            self._count(max(1, len(shelf)))
+        before, self._shelf = self._shelf, shelf
+        if shelf is not before and (len(shelf), _names(shelf)) != (len(before), _names(before)):
+            self._count(max(1, len(_rows_of(shelf))))
             self.setVisible(bool(shelf))
             if self.list.isVisible():
                 self.list.show_shelf(shelf) if shelf else self.list.close()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from bpsim.figures.base.notation import significant
 from bpsim.figures.base.present_error import is_of_last_epoch, present_error
+from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.session.pace import FLAT_OUT
@@ -111,7 +112,7 @@ class TrainingBar(QFrame):
             self.train.setIcon(icon("pause" if status.playing else "play", self._theme.card))
         self.pace.follow(status)
 
-    def count(self, status: Status, hides_error: bool) -> None:
+    def count(self, status: Status, selection: Selection) -> None:
         """The counters."""
         snapshot = status.snapshot
         epoch, sample = snapshot.position
@@ -123,5 +124,9 @@ class TrainingBar(QFrame):
         )
         self.epoch.setText(f"{epoch:,}" if epoch < 10**7 else f"{epoch / 1e6:,.1f} M")
         self.error_caption.setText(snapshot.experiment.training.error_label)
-        self.error.setText(significant(present_error(snapshot)) if snapshot.ready and not hides_error else "–")
-        self.error.setToolTip(_("At the end of the last whole epoch.") if is_of_last_epoch(snapshot) else "")
+        lags, measured = is_of_last_epoch(snapshot), selection.errors_in_epoch
+        if snapshot.ready and not selection.hides_outputs:
+            self.error.setText(significant(measured[-1][1] if lags and measured else present_error(snapshot)))
+        else:
+            self.error.setText("–")
+        self.error.setToolTip(_("At the end of the last whole epoch.") if lags and not measured else "")

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QVariantAnimation
-from PySide6.QtGui import QEnterEvent, QHideEvent
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QEnterEvent, QHideEvent, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QMenu
 
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.figures.base.figure import Figure
@@ -93,12 +93,16 @@ class StepView(Figure):
         menu.aboutToShow.connect(lambda: fill_step_menu(menu, self.selection, self.step))
         self.options.setMenu(menu)
         body = row(column(self._holder, self.practice, spacing=2), self.point, self.code)
-        for place, share in enumerate((7, 3, 6)):
+        for place, share in enumerate((7, 3, 7)):
             body.setStretch(place, share)
-        controls = row(
-            self.back, self.next, 4, *self.chips.values(), self.title, 4, self.practise, self.options, spacing=3
+        self._controls = row(
+            row(self.back, self.next, 4, *self.chips.values(), None, spacing=3),
+            row(self.title, 4, self.practise, self.options, spacing=3),
+            spacing=3,
         )
-        column(controls, body, parent=self, spacing=5, margins=(0, 2, 0, 0)).setStretch(1, 1)
+        self._controls.setStretch(1, 1)
+        self.setMinimumWidth(theme.px(300))  # or its controls would never have to take a second row
+        column(self._controls, body, parent=self, spacing=5, margins=(0, 2, 0, 0)).setStretch(1, 1)
         self.practice.hide()
         self.code.hide()
 
@@ -108,6 +112,7 @@ class StepView(Figure):
         self._stages: list[Stage] = []
         self._shown: Any = None
         self._arriving_at = 0
+        self._titles: tuple[str, ...] = ("",)
         self._animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=_FLOW_MILLISECONDS)
         self._animation.valueChanged.connect(self._flow)
 
@@ -125,6 +130,17 @@ class StepView(Figure):
     @property
     def _is_wide(self) -> bool:
         return self.width() > 45 * self.theme.font_size
+
+    @property
+    def _has_room_for_plot(self) -> bool:
+        return self.width() > 36 * self.theme.font_size
+
+    def resizeEvent(self, _event: QResizeEvent) -> None:
+        needed = sum(self._controls.itemAt(half).minimumSize().width() for half in (0, 1))  # type: ignore[union-attr]
+        in_two_rows = needed + self.theme.px(12) > self.width() and not self.sheet.fills_room
+        self._controls.setDirection(
+            QBoxLayout.Direction.TopToBottom if in_two_rows else QBoxLayout.Direction.LeftToRight
+        )
 
     def enterEvent(self, _event: QEnterEvent) -> None:
         self._reveal_buttons(True)
@@ -209,11 +225,12 @@ class StepView(Figure):
             self.index, self._arriving_at = self._arriving_at, 0
             self._animation.stop()
             self._animation.start()
-        chosen, room = self.selection, self.sheet.fills_room and self.size()
+        chosen, room = self.selection, self.size() if self.sheet.fills_room else self._has_room_for_plot
         wanted = self.index, chosen.pinned, chosen.notation, chosen.digits, chosen.practice, chosen.code, room
         if fresh or self._shown[1:] != wanted:
             self.step, self._shown = step, (step, *wanted)
             self._show_stage(snapshot, step, self._stages[self.index])
+        self.title.show_fitting(self._titles)  # the room may have changed
         self._flow()
         self.sheet.present(snapshot)
         self.point.plot.viewport().update()
@@ -241,12 +258,10 @@ class StepView(Figure):
             chip.setChecked(kind == stage.kind)
         self.next.setText(_("Finish") if self.index == len(self._stages) - 1 else _("Next"))
         self.back.setEnabled(self.index > 0 or any(step.position))
-        title = _("Layer {layer} · sample {sample}/{rows}")
-        self.title.setText(
-            title.format(
-                sample=step.position.sample + 1, rows=snapshot.problem.samples.train_rows, layer=stage.layer + 1
-            )
-        )
+        sample, rows = step.position.sample + 1, snapshot.problem.samples.train_rows
+        title = _("Layer {layer} · sample {sample}/{rows}").format(sample=sample, rows=rows, layer=stage.layer + 1)
+        self._titles = title, title.removesuffix(f"/{rows}"), _("Layer {number}").format(number=stage.layer + 1)
+        self.title.show_fitting(self._titles)
         neurons = neurons_shown(step, stage.layer, self.selection.pinned)
         style, practice = StepStyle(self.selection.notation, self.selection.digits), self.selection.practice
         rule, *lines = stage_lines(step, stage, *style, neurons)
@@ -278,7 +293,7 @@ class StepView(Figure):
         has_curve = (
             stage.kind in ("forward", "backward") and not ACTIVATIONS[step.network.activations[stage.layer]].whole_layer
         )
-        has_curve &= not self.selection.code
+        has_curve &= self._has_room_for_plot and not self.selection.code
         if has_curve and self.sheet.fills_room:  # the plot gives way to working that can be read from the back
             beside_plot = self.sheet.largest_type(lines, round(0.68 * self.width()), self._holder.height())
             has_curve = self._is_wide and beside_plot >= 1.3 * self.theme.font_size

@@ -2,19 +2,20 @@
 
 import re
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
     QFontDatabase,
+    QPainter,
+    QPaintEvent,
     QResizeEvent,
     QShowEvent,
     QSyntaxHighlighter,
     QTextCursor,
     QTextDocument,
-    QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QTextEdit
 
 from bpsim.export.learning_code import learning_lines, mark_of
 from bpsim.export.template import Line
@@ -45,18 +46,19 @@ class _Comments(QSyntaxHighlighter):
             self.setFormat(comment.start(), len(text), self._colour)
 
 
-class StepCode(QPlainTextEdit):
+class StepCode(QTextEdit):
     def __init__(self, theme: Theme) -> None:
         super().__init__(readOnly=True)
         self.setAccessibleName(_("The step as code"))
-        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setUndoRedoEnabled(False)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         fallback = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
         families = [*filter(QFontDatabase.hasFamily, _FONTS), fallback, *theme.font().families()[1:]]
         self.setFont(QFont(families))
         # The window's style sheet would override a size that was set on the font.
         self.setStyleSheet(
-            f"QPlainTextEdit {{ font-size: {theme.px(12)}px; color: {theme.text}; background: {theme.card};"
+            f"QTextEdit {{ font-size: {theme.px(12)}px; color: {theme.text}; background: {theme.card};"
             f" border: 1px solid {theme.border}; border-radius: 5px; }}"
         )
         self._comments = _Comments(self.document(), theme.muted)
@@ -76,10 +78,11 @@ class StepCode(QPlainTextEdit):
             if (lines := learning_lines(experiment, language)) != self._lines:
                 self._lines, self._mark = lines, ""
                 self.setPlainText("\n".join(line.code for line in lines))
+                self._indent_continuations()
         if (mark := mark_of(stage, len(experiment.design.activations))) != self._mark:
             self._mark = mark
             self.highlighted = [number for number, line in enumerate(self._lines) if mark in line.marks]
-            self.setExtraSelections([self._band(number) for number in self.highlighted])
+            self.viewport().update()
             self._scroll_to_stage()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -90,28 +93,40 @@ class StepCode(QPlainTextEdit):
         super().showEvent(event)
         self._scroll_to_stage()
 
-    def _band(self, number: int) -> QTextEdit.ExtraSelection:
-        band = QTextEdit.ExtraSelection()
-        band.cursor = QTextCursor(self.document().findBlockByNumber(number))
-        band.format.setBackground(self._tint)
-        band.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
-        return band
+    def _indent_continuations(self) -> None:
+        """A long line wraps, and goes on further in than it began, so that the code keeps its shape."""
+        self.ensurePolished()
+        space = self.fontMetrics().horizontalAdvance(" ")
+        for number, line in enumerate(self._lines):
+            cursor = QTextCursor(self.document().findBlockByNumber(number))
+            style, indent = cursor.blockFormat(), space * (len(line.code) - len(line.code.lstrip()) + 2)
+            style.setLeftMargin(indent)
+            style.setTextIndent(-indent)
+            cursor.setBlockFormat(style)
+
+    def _box_of(self, number: int) -> QRectF:
+        """In the document, with all the rows that the line wraps to."""
+        document = self.document()
+        return document.documentLayout().blockBoundingRect(document.findBlockByNumber(number))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            for box in map(self._box_of, self.highlighted):
+                top = box.top() - self.verticalScrollBar().value()
+                painter.fillRect(QRectF(0, top, self.viewport().width(), box.height()), self._tint)
+        super().paintEvent(event)
 
     def _scroll_to_stage(self) -> None:
         """Centres the stage's lines, or if they do not all fit, the last group of them."""
         if not (numbers := self.highlighted):
             return
-        metrics = self.fontMetrics()
-        room = int((self.viewport().height() - 2 * self.document().documentMargin()) / metrics.lineSpacing())
-        first, last = numbers[0], numbers[-1]
-        if last - first >= room:
-            first = last
+        self.document().size()  # finishes the layout, and with it the scroll bar's range
+        room, bottom = self.viewport().height(), self._box_of(numbers[-1]).bottom()
+        first = numbers[0]
+        if bottom - self._box_of(first).top() > room:
+            first = numbers[-1]
             for number in reversed(numbers):
-                if first - number <= _NEARBY and last - number < room:
+                if first - number <= _NEARBY and bottom - self._box_of(number).top() <= room:
                     first = number
-        self.verticalScrollBar().setValue(first - (room - (last - first)) // 2)
-        # In a narrow view, the indentation gives way to the code.
-        codes = [_COMMENT.sub("", self._lines[number].code) for number in numbers if number >= first]
-        excess = max(map(metrics.horizontalAdvance, codes)) + 2 * metrics.averageCharWidth() - self.viewport().width()
-        indent = min(len(code) - len(code.lstrip()) for code in codes) * metrics.horizontalAdvance(" ")
-        self.horizontalScrollBar().setValue(max(0, min(excess, indent)))
+        top = self._box_of(first).top()
+        self.verticalScrollBar().setValue(round(min(top, (top + bottom - room) / 2)))

@@ -170,6 +170,7 @@ class Tabs(QObject):
         title = long if "surface" in self._offered and needed + 2 <= self.header.width() else short
         if title != self.bar.tabText(index):
             self.bar.setTabText(index, title)
+            self.bar.updateGeometry()  # Qt leaves this out while the bar is hidden
 
     def show(self, name: str) -> None:
         """Any view can be asked for by its name, even if it is not on offer."""

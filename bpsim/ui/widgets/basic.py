@@ -1,7 +1,7 @@
 """Small pieces that the panels are put together from."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPaintEvent
@@ -154,6 +154,16 @@ class Readout(QLabel):
             self._text = text
             self.setAccessibleName(text)
             self.update()
+
+    def show_fitting(self, wordings: Iterable[str]) -> None:
+        """The first that fits, or else the last. The tooltip has what that leaves out."""
+        tried = []
+        for text in wordings:
+            tried.append(text)
+            if self.fontMetrics().horizontalAdvance(text) <= self.width():
+                break
+        self.setText(tried[-1])
+        self.setToolTip(tip(tried[0]) if len(tried) > 1 else "")
 
     def sizeHint(self) -> QSize:
         return QSize(self._width or 40, self.fontMetrics().height())

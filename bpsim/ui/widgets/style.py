@@ -81,7 +81,7 @@ def style_sheet(theme: Theme) -> str:
     }
     icons = {
         f"{name}_{colour}": _icon_file(name, getattr(theme, colour)).as_posix()
-        for name, colour in (("down", "muted"), ("check", "card"), ("check", "text"))
+        for name, colour in (("down", "muted"), ("up", "muted"), ("check", "card"), ("check", "text"))
     }
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
     sizes |= {

@@ -209,6 +209,7 @@ def test_in_a_narrow_window_the_editor_floats_and_survives_a_change_of_language(
     add(user)
     editor = user.window.editor_place.editor
     assert editor.isWindow() and not editor.isModal() and user.window.width() == 1024
+    assert editor.frameGeometry().right() <= user.panels.mapToGlobal(QPoint()).x()
     for word in ("权值的", " ", "修正量"):
         typed = QInputMethodEvent()
         typed.setCommitString(word)

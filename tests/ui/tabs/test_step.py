@@ -126,7 +126,7 @@ def test_the_code_follows_the_stage(user, language, product):
     _choose(user, view, "Code beside it", language)
 
     def marked():
-        return " ".join(each.cursor.block().text() for each in view.code.extraSelections())
+        return " ".join(view.code.toPlainText().splitlines()[number] for number in view.code.highlighted)
 
     assert view.code.isVisible() and product in marked() and "eta" not in marked()
     user.click(view.chips["update"])

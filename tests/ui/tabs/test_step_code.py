@@ -27,7 +27,7 @@ def code(qtbot):
 
 
 def highlighted(code):
-    return [each.cursor.block().text().strip() for each in code.extraSelections()]
+    return [code.toPlainText().splitlines()[number].strip() for number in code.highlighted]
 
 
 def is_in_view(code, number):
@@ -74,4 +74,19 @@ def test_another_frame_leaves_the_reader_alone(code):
 
 def test_data_too_large_for_a_script_still_has_its_code(code):
     code.show_stage(Snapshot.waiting(Experiment.create(dataset="moons", samples=100_000)), Stage("error", 1), "numpy")
-    assert highlighted(code)[0].startswith("e = d") and code.blockCount() < 120
+    assert highlighted(code)[0].startswith("e = d") and code.document().blockCount() < 120
+
+
+def test_long_comments_wrap_under_their_own_indentation(code):
+    code.show_stage(XOR, Stage("update", 0), "matlab")
+    wrapped = 0
+    for number in range(code.document().blockCount()):
+        cursor = QTextCursor(code.document().findBlockByNumber(number))
+        text = cursor.block().text()
+        cursor.setPosition(cursor.position() + len(text) - len(text.lstrip()))
+        start = code.cursorRect(cursor)
+        cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
+        end = code.cursorRect(cursor)
+        assert start.left() <= end.left() <= code.viewport().width()
+        wrapped += end.top() > start.top()
+    assert wrapped
