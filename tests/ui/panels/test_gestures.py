@@ -195,7 +195,7 @@ def test_in_a_low_panel_no_note_or_number_hides_another_edge(user):
         user.press("PgDown")
     user.wait_until(lambda: user.selection.flow and user.selection.flow.layer == 1)
     editor = user.network_editor
-    notes = [box for box, _text in editor._notes([])]
+    notes = [box for box, _text in editor._text._notes([])]
     assert notes and len(editor.places.labels) == 8
     for weight, line in editor.places.edges.items():
         covers = notes + [box for other, box in editor.places.labels.items() if other != weight]
