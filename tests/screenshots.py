@@ -145,7 +145,7 @@ def painting(user):
     plot, turn = user.panels.result.current.plot, np.linspace(0, 1, 30)
     for brush in (0, 1):
         user.panels.brushes.choose(brush)
-        arm = (0.2 + 0.65 * turn) * np.exp(1j * np.pi * (2.1 * turn + brush)) + 0.08
+        arm = (0.2 + 0.65 * turn) * np.exp(1j * np.pi * (1.6 * turn + brush)) + 0.12
         user.drag(plot, *(pixel(plot, point.real, point.imag) for point in arm))
     user.train_to_the_end()
     shoot(user, "painting", user.panels)

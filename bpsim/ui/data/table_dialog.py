@@ -1,19 +1,14 @@
 """A small spreadsheet for typing data, such as a truth table."""
 
-import csv
 import functools
-import io
 import itertools
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QModelIndex, Qt, QTimer
 from PySide6.QtGui import QCursor, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from bpsim.data.column import ROLES, Column
-from bpsim.data.reading import ReadOptions, build_table, guess_columns, read_text, stray_cells
-from bpsim.data.reading.new_rows import column_values
+from bpsim.data.column import ROLES
 from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.figures.base.theme import Theme
@@ -23,6 +18,7 @@ from bpsim.lab.session.data_commands import table_of, use_edited_table
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.draft import TableDraft
 from bpsim.ui.data.table_model import TypedRows, TypingView
+from bpsim.ui.data.typed_table import typed_table
 from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.basic import button, label, row
 from bpsim.ui.widgets.dialog import Dialog
@@ -33,11 +29,6 @@ Contents = tuple[tuple[tuple[str, ...], ...], tuple[str, ...], tuple[str | None,
 MOST_CELLS = 150_000
 _MOST_BITS = 10
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-
-
-def _cased(column: Column) -> bool:
-    """Whether some of its categories differ only in case."""
-    return len({each.casefold() for each in column.categories}) < len(column.categories)
 
 
 class TableDialog(Dialog):
@@ -272,52 +263,7 @@ class TableDialog(Dialog):
         )
 
     def table(self) -> Table:
-        """Typed cells are read by the same rules as a file's."""
-        model, text = self.model, io.StringIO()
-        names = [name or _("column {number}").format(number=number) for number, name in enumerate(model.cells[0], 1)]
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows([names, *model.cells[1:]])
-        grid = read_text(text.getvalue(), self._name, ReadOptions(header=True, separator="tab", samples_in="rows"))
-        if len(grid.names) != len(names):
-            raise InputError(_("A column is empty. Fill it in, or remove it."))
-        # Units, the order of dates and the like are not in the cells, so they come from the columns of the same names.
-        source = table_of(self._source) if self._source else Table("", ())
-        before = [next((each for each in source.columns if each.name == name), None) for name in grid.names]
-        columns = (
-            replace(
-                cells.keeping(old.categories),
-                day_first=old.day_first if old.kind == "date" else None,
-                declared=_cased(old),
-            )
-            if old
-            else cells
-            for cells, old in zip(grid.columns, before, strict=True)
-        )
-        grid = replace(grid, columns=tuple(columns), test_rows=self._test_rows(source))
-        guesses = guess_columns(grid, [index for index, role in enumerate(model.roles) if role == "target"])
-        chosen = zip(guesses, model.roles, model.kinds, strict=True)
-        table = build_table(grid, [replace(guess, role=role, kind=kind or guess.kind) for guess, role, kind in chosen])
-        for index, old in enumerate(before):
-            if (
-                old
-                and old.kind == table.columns[index].kind == "number"
-                and old.unit == table.columns[index].unit == "%"
-            ):
-                for complaint in column_values(old, grid, index)[1].values():
-                    raise InputError(complaint)
-        for index, each in enumerate(table.columns):
-            if each.kind == "number" and each.role != "ignore" and (rows := stray_cells(grid, index)):
-                message = _("At {place}, {cell!r} is not a number.")
-                raise InputError(message.format(place=grid.place(rows[0], index), cell=grid.cells(index)[rows[0]][:40]))
-        table.check()
-        return replace(table, image_shape=source.image_shape)
-
-    def _test_rows(self, source: Table) -> int:
-        """The rows that were given for testing stay so: all that are filled from the first of them on."""
-        if not source.test_rows:
-            return 0
-        filled = [any(cells) for cells in self.model.cells[1:]]
-        count = sum(filled[source.rows - source.test_rows :])
-        return count if count < sum(filled) else 0
+        return typed_table(self.model, self._name, table_of(self._source) if self._source else Table("", ()))
 
     def _apply(self) -> None:
         self.view.setCurrentIndex(QModelIndex())  # ends the typing in a cell
