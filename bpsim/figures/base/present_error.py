@@ -3,11 +3,9 @@
 import time
 import weakref
 
-from PySide6.QtCore import QObject
-
 from bpsim.engine.inspection import Inspection, weight_indices
+from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.latest_result import LatestResult
-from bpsim.figures.base.selection import Selection
 from bpsim.lab.snapshot import Snapshot
 
 _MOST_WORK = 1e6  # weights × samples, since the window's thread does it
@@ -40,9 +38,9 @@ def present_error(snapshot: Snapshot) -> float:
 class SlowEpochErrors:
     """Where `present_error` would lag for long, it measures in the background, for `Selection.errors_in_epoch`."""
 
-    def __init__(self, owner: QObject, selection: Selection) -> None:
-        self._selection = selection
-        self._latest: LatestResult[tuple[object, tuple[float, float]]] = LatestResult(owner)
+    def __init__(self, figure: Figure) -> None:
+        self._selection = figure.selection
+        self._latest: LatestResult[tuple[object, tuple[float, float]]] = LatestResult(figure)
         self._epoch: object = None
         self._began = 0.0
 
@@ -53,7 +51,9 @@ class SlowEpochErrors:
         now, points = number + sample / snapshot.problem.samples.train_rows, self._selection.errors_in_epoch
         if epoch != self._epoch:
             self._epoch, self._began, points = epoch, time.monotonic(), ()
-        if lags and (not self._selection.moving or time.monotonic() - self._began > _SLOW_EPOCH_SECONDS):
+        if not lags:
+            self._latest.clear()  # or it would keep the last run's data in memory
+        elif not self._selection.moving or time.monotonic() - self._began > _SLOW_EPOCH_SECONDS:
             self._latest.ask(snapshot, lambda _check: (epoch, (now, _measure(snapshot))), self._selection.moving)
             if (found := self._latest.result) and found[0] == epoch:
                 earlier = [point for point in points if point[0] < found[1][0]]

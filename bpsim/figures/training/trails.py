@@ -5,9 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QLineF, QObject, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.latest_result import LatestResult
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.training.error_curve import kept_pen
@@ -30,7 +31,7 @@ class RunTrail(NamedTuple):
 class TrailFinder:
     """For networks of one shape. A run's first steps are replayed in the background, and the rest are checkpoints."""
 
-    def __init__(self, figure: QObject, theme: Theme, paths: WeightPaths) -> None:
+    def __init__(self, figure: Figure, theme: Theme, paths: WeightPaths) -> None:
         self._theme, self._paths = theme, paths
         self.own_pen = theme.pen(theme.text, 2)
         self._replay: LatestResult[dict[tuple, Trail]] = LatestResult(figure)

@@ -75,7 +75,7 @@ class Panels(QSplitter):
             ResultPlot(theme, selection),
             ErrorCurve(theme, selection),
         )
-        self._slow_epochs = SlowEpochErrors(self, selection)
+        self._slow_epochs = SlowEpochErrors(self.error_curve)
         self.tabs = Tabs(theme, selection, self.scheduler)
         for figure, urgency in ((self.result, 1.0), (self.network_editor, 0.9), (self.error_curve, 0.6)):
             self.scheduler.add(figure, urgency)
