@@ -95,11 +95,11 @@ class StepView(Figure):
         body = row(column(self._holder, self.practice, spacing=2), self.point, self.code)
         for place, share in enumerate((7, 3, 7)):
             body.setStretch(place, share)
-        self._controls = row(
+        self._control_halves = (
             row(self.back, self.next, 4, *self.chips.values(), None, spacing=3),
             row(self.title, 4, self.practise, self.options, spacing=3),
-            spacing=3,
         )
+        self._controls = row(*self._control_halves, spacing=3)
         self._controls.setStretch(1, 1)
         self.setMinimumWidth(theme.px(300))  # or its controls would never have to take a second row
         column(self._controls, body, parent=self, spacing=5, margins=(0, 2, 0, 0)).setStretch(1, 1)
@@ -136,7 +136,7 @@ class StepView(Figure):
         return self.width() > 36 * self.theme.font_size
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
-        needed = sum(self._controls.itemAt(half).minimumSize().width() for half in (0, 1))  # type: ignore[union-attr]
+        needed = sum(half.minimumSize().width() for half in self._control_halves)
         in_two_rows = needed + self.theme.px(12) > self.width() and not self.sheet.fills_room
         self._controls.setDirection(
             QBoxLayout.Direction.TopToBottom if in_two_rows else QBoxLayout.Direction.LeftToRight
