@@ -4,10 +4,26 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap
 
+from bpsim.data.choice import DataChoice
 from bpsim.data.dataset import Dataset
 from bpsim.figures.base.axes import padded
 from bpsim.figures.base.figure import as_image, blank_image
 from bpsim.figures.base.theme import Theme, centred
+from bpsim.figures.images.tiles import ink_image
+from bpsim.lab.experiments.presets import dataset_settings
+from bpsim.paths import resource
+from bpsim.settings import declared
+
+
+def builtin_thumbnail(name: str, theme: Theme, side: int, ratio: float) -> QPixmap:
+    """A dataset that is too large to load for this has one of its pictures among the icons."""
+    if (stored := resource("icons", f"{name}.txt")).exists():
+        image = blank_image(side, ratio)
+        with QPainter(image) as painter:
+            paint_picture(painter, QRectF(0, 0, side, side), np.loadtxt(stored, np.float32) / 255, theme)
+        return QPixmap.fromImage(image)
+    options = {key: value for key, value in dataset_settings(name).items() if key in declared(DataChoice)}
+    return thumbnail(DataChoice(name, **options).load(), theme, side, ratio)
 
 
 def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixmap:
@@ -15,7 +31,7 @@ def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixma
     box, inputs = QRectF(0, 0, side, side), dataset.inputs
     with QPainter(image) as painter:
         if dataset.image_shape:
-            paint_picture(painter, box, inputs[3].reshape(dataset.image_shape), theme)
+            paint_picture(painter, box, inputs[min(3, len(inputs) - 1)].reshape(dataset.image_shape), theme)
         elif inputs.shape[1] > 2 and np.isin(inputs, (0, 1)).all():
             _paint_bits(painter, box, dataset, theme)
         else:
@@ -27,12 +43,9 @@ def thumbnail(dataset: Dataset, theme: Theme, side: int, ratio: float) -> QPixma
 def paint_picture(painter: QPainter, box: QRectF, pixels: np.ndarray, theme: Theme) -> None:
     """In the text's colour, since the colours of weights are too pale for a shape to show at this size."""
     ink = np.nan_to_num(pixels.astype(float))
-    ink = ((ink - ink.min()) / (np.ptp(ink) or 1))[..., None]
-    paper, pen = (np.array([each.red(), each.green(), each.blue()]) for each in map(QColor, (theme.grid, theme.text)))
-    colours = (paper + ink * (pen - paper)).astype(np.uint32) @ np.array([1 << 16, 1 << 8, 1]) | 0xFF000000
     fitted = QRectF(QPointF(), QSizeF(*pixels.shape[::-1]).scaled(box.size(), Qt.AspectRatioMode.KeepAspectRatio))
     fitted.moveCenter(box.center())
-    painter.drawImage(fitted, as_image(colours))
+    painter.drawImage(fitted, ink_image((ink - ink.min()) / (np.ptp(ink) or 1), theme))
 
 
 def _paint_bits(painter: QPainter, box: QRectF, dataset: Dataset, theme: Theme) -> None:

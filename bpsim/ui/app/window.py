@@ -133,7 +133,7 @@ class Window(WindowInput):
             self, selection, worker, commands, self.status_line, self.data_strip.paste, self._step_back
         )
         self.lecture_strip = LectureStrip(theme, self.lectures, projector)
-        self.editor_place = EditorPlace(theme, self.lectures, projector)
+        self.editor_place = EditorPlace(theme, self.lectures, None if projector else self.sidebar)
 
     def _finish_menus(self, commands: Actions) -> None:
         add, file_menu = commands.add, commands.file_menu
@@ -263,7 +263,7 @@ class Window(WindowInput):
             self.selection.forget_missing(snapshot)
             self.selection.set(moving=status.playing)
             self.shelf.follow(status.shelf)
-        self.training_bar.count(status, self.selection.hides_outputs)
+        self.training_bar.count(status, self.selection)
         self.status_line.follow(status)
         self.projects.follow(status)
         self.advice.follow(status, hidden=self.banner.hides_advice)

@@ -7,13 +7,14 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from bpsim.figures.base.notation import significant
 from bpsim.figures.base.present_error import is_of_last_epoch, present_error
+from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _
 from bpsim.lab.session.pace import FLAT_OUT
 from bpsim.lab.session.session import Session
 from bpsim.ui.commands.actions import Actions
 from bpsim.ui.threads.worker import Status, Worker
-from bpsim.ui.widgets.basic import Readout, button, button_for, column, row, tip
+from bpsim.ui.widgets.basic import Readout, button, button_for, column, keep_room_when_hidden, row, tip
 from bpsim.ui.widgets.setting_fields import Slider
 from bpsim.ui.widgets.style import icon
 
@@ -98,10 +99,8 @@ class TrainingBar(QFrame):
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._roomy_width = self._roomy_width or self.minimumSizeHint().width()
-        policy = self._shelf.sizePolicy()
         # Where there is room, Train does not move from under the mouse when the shelf appears.
-        policy.setRetainSizeWhenHidden(self.width() > self._roomy_width + self._shelf.sizeHint().width())
-        self._shelf.setSizePolicy(policy)
+        keep_room_when_hidden(self._shelf, self.width() > self._roomy_width + self._shelf.sizeHint().width())
         for made, action in self._shortened.items():
             made.setProperty("wordless", self.width() < self._roomy_width)
             action.changed.emit()
@@ -113,7 +112,7 @@ class TrainingBar(QFrame):
             self.train.setIcon(icon("pause" if status.playing else "play", self._theme.card))
         self.pace.follow(status)
 
-    def count(self, status: Status, hides_error: bool) -> None:
+    def count(self, status: Status, selection: Selection) -> None:
         """The counters."""
         snapshot = status.snapshot
         epoch, sample = snapshot.position
@@ -125,5 +124,9 @@ class TrainingBar(QFrame):
         )
         self.epoch.setText(f"{epoch:,}" if epoch < 10**7 else f"{epoch / 1e6:,.1f} M")
         self.error_caption.setText(snapshot.experiment.training.error_label)
-        self.error.setText(significant(present_error(snapshot)) if snapshot.ready and not hides_error else "–")
-        self.error.setToolTip(_("At the end of the last whole epoch.") if is_of_last_epoch(snapshot) else "")
+        lags, measured = is_of_last_epoch(snapshot), selection.errors_in_epoch
+        if snapshot.ready and not selection.hides_outputs:
+            self.error.setText(significant(measured[-1][1] if lags and measured else present_error(snapshot)))
+        else:
+            self.error.setText("–")
+        self.error.setToolTip(_("At the end of the last whole epoch.") if lags and not measured else "")
