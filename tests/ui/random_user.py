@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
@@ -92,6 +92,7 @@ class RandomUser:
             before = len(self.trail)
             (move := self.random.choice(moves))()
             self._deal_with_popups()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as the real event loop would
             user.settle()
             assert not user.faults(), f"{user.faults()}\nafter {self.trail[-12:]}"
             assert all(np.isfinite(matrix).all() for matrix in user.snapshot.network.weights), self.trail[-12:]

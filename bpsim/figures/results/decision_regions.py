@@ -31,6 +31,7 @@ from bpsim.i18n import _
 from bpsim.lab.experiments.weight_edits import first_layer_in_user_units, row_from_user_units
 from bpsim.lab.snapshot import Snapshot
 
+_CELLS_AT_ONCE = 1 << 18
 _FLAT_STRENGTH = 0.3  # a hard limit has no pale middle, so all of it must be pale
 
 
@@ -130,18 +131,24 @@ class Regions(Figure):
         if (network, chosen, side, self._view) == self._backdrop_of:
             return
         self._backdrop_of, usual = (network, chosen, side, self._view), self._view == input_view(problem)
-        points = encoded_grid(problem, side) if usual else problem.encode(grid(self._view, side))
-        if chosen:
-            parts = row_blocks(len(points), network.sizes[chosen.layer + 1])
-            outputs = np.hstack(
-                [network.layer_outputs(points[part], [chosen.layer])[0][:, chosen.number].copy() for part in parts]
-            )
-            colours = self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
-        elif _is_two_valued(snapshot):
-            colours = self.theme.shades(neuron_shades(network, -1, network.predict(points)[:, 0]), _FLAT_STRENGTH)
-        else:
-            colours = answer_pixels(self.theme, problem, problem.target_scaling.undo(network.predict(points)))
+        parts = row_blocks(side * side, max(network.sizes), _CELLS_AT_ONCE)
+        if usual and is_moving:
+            encoded = encoded_grid(problem, side)
+            blocks = (encoded[part] for part in parts)
+        else:  # a fine grid is too large to keep, and is needed only once
+            points = grid(self._view, side)
+            blocks = (problem.encode(points[part]) for part in parts)
+        colours = np.concatenate([self._colours(snapshot, chosen, block) for block in blocks])
         self.backdrop.show_image(as_image(colours.reshape(side, side)))
+
+    def _colours(self, snapshot: Snapshot, chosen: Neuron | None, points: np.ndarray) -> np.ndarray:
+        problem, network = snapshot.problem, snapshot.network
+        if chosen:
+            outputs = network.layer_outputs(points, [chosen.layer])[0][:, chosen.number]
+            return self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
+        if _is_two_valued(snapshot):
+            return self.theme.shades(neuron_shades(network, -1, network.predict(points)[:, 0]), _FLAT_STRENGTH)
+        return answer_pixels(self.theme, problem, problem.target_scaling.undo(network.predict(points)))
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._arrange()

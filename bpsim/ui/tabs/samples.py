@@ -50,6 +50,11 @@ class SamplesModel(QAbstractTableModel):
         self.result_columns = range(0)
         """Training changes no others."""
 
+    def clear(self) -> None:
+        self.beginResetModel()
+        self.snapshot, self._columns = None, []
+        self.endResetModel()
+
     def reset(self, snapshot: Snapshot) -> None:
         self.beginResetModel()
         self.snapshot, problem, data = snapshot, snapshot.problem, snapshot.problem.dataset
@@ -162,6 +167,7 @@ class SamplesTable(Figure):
         self.view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.view.horizontalHeader().setHighlightSections(False)
         self.view.selectionModel().currentRowChanged.connect(self._probe)
+        self.forgotten.connect(self.model.clear)
         column(self.view, parent=self)
 
     def rebuild(self, snapshot: Snapshot) -> None:
