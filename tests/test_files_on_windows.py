@@ -11,7 +11,7 @@ from bpsim import paths
 from bpsim.atomic_write import replacing
 from bpsim.data.reading.opening import contents
 from bpsim.errors import InputError
-from bpsim.export.text_files import save_text
+from bpsim.export.saving import save_text
 from bpsim.lab.project import check_destination, open_project
 from bpsim.ui.files.prompts import file_name_for
 

@@ -15,6 +15,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QGraphicsItem, QGraphicsView, QScrollArea, QWidget
 
+from bpsim.data.reading.options import no_progress
 from bpsim.export.svg import Svg
 from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.selection import Selection
@@ -33,7 +34,7 @@ PAUSE_SECONDS = 0.002
 _SCALE = 3  # dots for each pixel of a figure, which makes its text about 9 points
 PIXELS_PER_MM = DOTS_PER_INCH / _SCALE / 25.4
 _MARGINS = QMargins(3, 3, 3, 3)
-_PRINT = replace(LIGHT, line_scale=_SCALE, image_scale=_SCALE)
+_PRINT = replace(LIGHT, line_scale=_SCALE, image_scale=_SCALE, for_export=True)
 
 
 class Drawing(NamedTuple):
@@ -61,11 +62,7 @@ class LongExport(NamedTuple):
 
     def content(self) -> bytes:
         """Runs all the phases at once, for use without a window."""
-
-        def unwatched(_share: float) -> None:
-            pass
-
-        return self.encode(run_steps(self.draw(self.prepare(unwatched), unwatched)), unwatched)
+        return self.encode(run_steps(self.draw(self.prepare(no_progress), no_progress)), no_progress)
 
 
 def without_hover(selection: Selection) -> Selection:

@@ -20,7 +20,7 @@ class LatestResult(Generic[Value]):
         self.result: Value | None = None
         self._jobs = JobRunner(figure)
         self._jobs.interrupted.connect(self._forget)
-        figure.forgotten.connect(self._start_afresh)
+        figure.forgotten.connect(self.clear)
         self._key: object = None
         self._cooldown_ends = 0.0
 
@@ -42,7 +42,7 @@ class LatestResult(Generic[Value]):
     def _keep(self, result: Value, ended: float, started: float) -> None:
         self.result, self._cooldown_ends = result, ended + _COOLDOWN * (ended - started)
 
-    def _start_afresh(self) -> None:
+    def clear(self) -> None:
         self._key = self.result = None
 
     def _forget(self) -> None:

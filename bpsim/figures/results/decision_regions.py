@@ -10,8 +10,8 @@ from bpsim.figures.base.figure import Figure, as_image
 from bpsim.figures.base.legend import Legend, LegendEntry, Scale, Symbol
 from bpsim.figures.base.notation import equation, fixed, signal_names
 from bpsim.figures.base.plot import CACHED, Plot
-from bpsim.figures.base.plot_items import Backdrop, Overlay, SampleDots, paint_ring, paint_tag, shown_rows
-from bpsim.figures.base.probe import describe_probe, probe_at
+from bpsim.figures.base.plot_items import Backdrop, Overlay, SampleDots, shown_rows
+from bpsim.figures.base.probe import paint_probe, probe_at
 from bpsim.figures.base.response_maps import (
     REGION_STRENGTH,
     answer_pixels,
@@ -31,6 +31,7 @@ from bpsim.i18n import _
 from bpsim.lab.experiments.weight_edits import first_layer_in_user_units, row_from_user_units
 from bpsim.lab.snapshot import Snapshot
 
+_CELLS_AT_ONCE = 1 << 18
 _FLAT_STRENGTH = 0.3  # a hard limit has no pale middle, so all of it must be pale
 
 
@@ -130,18 +131,24 @@ class Regions(Figure):
         if (network, chosen, side, self._view) == self._backdrop_of:
             return
         self._backdrop_of, usual = (network, chosen, side, self._view), self._view == input_view(problem)
-        points = encoded_grid(problem, side) if usual else problem.encode(grid(self._view, side))
-        if chosen:
-            parts = row_blocks(len(points), network.sizes[chosen.layer + 1])
-            outputs = np.hstack(
-                [network.layer_outputs(points[part], [chosen.layer])[0][:, chosen.number].copy() for part in parts]
-            )
-            colours = self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
-        elif _is_two_valued(snapshot):
-            colours = self.theme.shades(neuron_shades(network, -1, network.predict(points)[:, 0]), _FLAT_STRENGTH)
-        else:
-            colours = answer_pixels(self.theme, problem, problem.target_scaling.undo(network.predict(points)))
+        parts = row_blocks(side * side, max(network.sizes), _CELLS_AT_ONCE)
+        if usual and is_moving:
+            encoded = encoded_grid(problem, side)
+            blocks = (encoded[part] for part in parts)
+        else:  # a fine grid is too large to keep, and is needed only once
+            points = grid(self._view, side)
+            blocks = (problem.encode(points[part]) for part in parts)
+        colours = np.concatenate([self._colours(snapshot, chosen, block) for block in blocks])
         self.backdrop.show_image(as_image(colours.reshape(side, side)))
+
+    def _colours(self, snapshot: Snapshot, chosen: Neuron | None, points: np.ndarray) -> np.ndarray:
+        problem, network = snapshot.problem, snapshot.network
+        if chosen:
+            outputs = network.layer_outputs(points, [chosen.layer])[0][:, chosen.number]
+            return self.theme.shades(neuron_shades(network, chosen.layer, outputs), REGION_STRENGTH)
+        if _is_two_valued(snapshot):
+            return self.theme.shades(neuron_shades(network, -1, network.predict(points)[:, 0]), _FLAT_STRENGTH)
+        return answer_pixels(self.theme, problem, problem.target_scaling.undo(network.predict(points)))
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self._arrange()
@@ -172,10 +179,9 @@ class Regions(Figure):
         awaits_sample = snapshot.experiment.training.traits.corrects_mistakes and not snapshot.stop_reason
         if self.selection.probe or self.selection.flow or snapshot.position.sample or awaits_sample:
             at = to_pixels.map(QPointF(*self.selection.shown_inputs(snapshot)[0]))
-            paint_ring(painter, self.theme, at)
-            if self.selection.probe and not self.selection.flow:
-                view = to_pixels.mapRect(self.backdrop.boundingRect())
-                paint_tag(painter, self.theme, describe_probe(snapshot, self.selection), at, view)
+            paint_probe(
+                painter, self.theme, snapshot, self.selection, at, to_pixels.mapRect(self.backdrop.boundingRect())
+            )
 
     def _probe(self, point: QPointF) -> None:
         if self.snapshot and not self._strokes.dab(point):

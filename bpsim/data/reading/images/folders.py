@@ -14,7 +14,7 @@ from bpsim.data.reading.images.picture_grid import check_pictures, label_cells, 
 from bpsim.data.reading.options import Frame, Progress, ReadOptions, parse_image
 from bpsim.errors import InputError
 from bpsim.file_errors import why_not_opened
-from bpsim.i18n import _, listed
+from bpsim.i18n import _, first_few, listed
 
 PATTERNS = ("*.png", "*.jpg", "*.jpeg", "*.bmp", "*.gif")
 
@@ -88,7 +88,7 @@ def _entries(path: Path, among_others: bool, with_tests: bool) -> Iterator[_Entr
 
 
 def _left_out(message: str, names: Sequence[str]) -> list[str]:
-    shown = listed([*names[:_MOST_NAMED], *["…"] * (len(names) > _MOST_NAMED)])
+    shown = listed(first_few(names, _MOST_NAMED))
     return [message.format(count=len(names), names=shown)] if names else []
 
 
