@@ -152,7 +152,8 @@ def site_packages() -> "list[str]":
 def venv_contents() -> "set[str]":
     """The interpreter behind .venv, and its packages by name alone, so that upgrading one is not damage."""
     names = {name for folder in site_packages() for name in os.listdir(folder) if "-" not in name}
-    return (names - {"__pycache__"}) | {str(PYTHON.resolve())}
+    # On Windows the interpreter is not a link, and its own path would change when the folder is moved.
+    return (names - {"__pycache__"}) | ({str(PYTHON.resolve())} if PYTHON.is_symlink() else set())
 
 
 def venv_is_damaged() -> bool:
