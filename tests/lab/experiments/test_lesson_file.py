@@ -28,7 +28,7 @@ ROWS = "size,price\n1,2.5\n2,4.5\n3,6.5\n4,8.5\n"
 @pytest.fixture
 def write(tmp_path):
     def write(text, encoding="utf-8"):
-        (path := tmp_path / "mine.toml").write_text(text, encoding=encoding)
+        (path := tmp_path / "mine.toml").write_text(text, encoding=encoding, newline="")
         return path
 
     return write

@@ -36,7 +36,7 @@ sys.exit(main(sys.argv[2:]))
 
 
 def _run(condition, options, **environment):
-    command = [sys.executable, "-c", PROGRAM, condition, *options.split()]
+    command = [sys.executable, "-c", PROGRAM, condition, *options.split(), "--lang", "en"]
     environment = os.environ | {"PYTHONUTF8": "1"} | environment
     root = Path(bpsim.__file__).parents[1]
     return subprocess.run(command, cwd=root, env=environment, capture_output=True, encoding="utf-8", timeout=600)

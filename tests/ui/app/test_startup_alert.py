@@ -21,6 +21,8 @@ def look():
         pathlib.Path(sys.argv[1]).write_text(box.text(), encoding="utf-8")
         box.accept()
 
+if sys.platform == "win32" and sys.stdout.isatty():  # as NUL claims to be; a double click gives no streams at all
+    sys.stdout = sys.stderr = None
 application = QApplication([])
 os.environ["QT_QPA_PLATFORM"] = "minimal"
 timer = QTimer(interval=20, timeout=look)

@@ -142,6 +142,7 @@ def test_a_drawing_outlives_a_change_of_theme_but_not_of_data(user):
     draw(user, CROSS)
     strokes = user.selection.strokes
     user.look(colours="dark")
+    user.wait_until(lambda: hasattr(user.panels.result, "current") and view(user).reading)
     assert user.selection.strokes == strokes and view(user).reading.answer
     user.dataset("xor")
     assert not user.selection.strokes and user.selection.probe is None and not user.panels.result_bar.isVisible()
