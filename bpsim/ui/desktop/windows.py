@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import os
-import subprocess
 import sys
 import winreg
 from pathlib import Path
@@ -11,27 +10,23 @@ from pathlib import Path
 from bpsim.i18n import _
 from bpsim.lab.project import SUFFIX
 from bpsim.paths import app_program, resource
+from bpsim.ui.desktop.windows_link import write_link
 
 assert sys.platform == "win32"  # for the type checker
 
+# resources/packaging/installer.nsi writes the same link and keys.
 _CLASSES = "Software\\Classes\\"
 _TYPE = "bpsim.project"
 _ASSOCIATIONS_CHANGED = 0x08000000
 
-# The paths come in variables, so that none of their characters can be taken for PowerShell.
-_MAKE_LINK = (
-    "$ErrorActionPreference = 'Stop'; $link = (New-Object -ComObject WScript.Shell).CreateShortcut($env:BPSIM_LINK); "
-    "$link.TargetPath = $env:BPSIM_PROGRAM; $link.Arguments = [string]$env:BPSIM_ARGUMENTS; "
-    "$link.IconLocation = $env:BPSIM_ICON; $link.WorkingDirectory = $env:USERPROFILE; $link.Save()"
-)
-
 
 def install(command: list[str]) -> str:
-    icon = f"{command[0] if app_program() else resource('packaging', 'bpsim.ico')},0"
-    _make_link(command, icon)
+    icon = command[0] if app_program() else str(resource("packaging", "bpsim.ico"))
+    _link().parent.mkdir(parents=True, exist_ok=True)
+    write_link(_link(), command, icon, Path.home())
     values = {
         _TYPE: _("bpsim project"),
-        rf"{_TYPE}\DefaultIcon": icon,
+        rf"{_TYPE}\DefaultIcon": f"{icon},0",
         rf"{_TYPE}\shell\open\command": " ".join(f'"{word}"' for word in [*command, "%1"]),
         SUFFIX: _TYPE,
     }
@@ -56,25 +51,6 @@ def remove() -> bool:
 
 def _link() -> Path:
     return Path(os.environ["APPDATA"], "Microsoft", "Windows", "Start Menu", "Programs", "bpsim.lnk")
-
-
-def _make_link(command: list[str], icon: str) -> None:
-    _link().parent.mkdir(parents=True, exist_ok=True)
-    variables = {
-        "BPSIM_LINK": str(_link()),
-        "BPSIM_PROGRAM": command[0],
-        "BPSIM_ARGUMENTS": subprocess.list2cmdline(command[1:]),
-        "BPSIM_ICON": icon,
-    }
-    done = subprocess.run(
-        ["powershell", "-NoProfile", "-NonInteractive", "-Command", _MAKE_LINK],
-        env=os.environ | variables,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        creationflags=subprocess.CREATE_NO_WINDOW,
-    )
-    if done.returncode:
-        raise OSError(done.stderr.decode("oem", "replace").strip())
 
 
 def _delete_key(key: str) -> None:
