@@ -2,15 +2,17 @@
 
 import ast
 import sys
+import tomllib
 from importlib import metadata
 from pathlib import Path
 
 import numpy
 import PySide6
 import pytest
+from packaging.requirements import Requirement
 
 import bpsim
-from resources.packaging import notices, trimming
+from resources.packaging import build, notices, trimming
 
 
 def imports_of(source):
@@ -39,6 +41,9 @@ def test_bpsim_imports_nothing_that_the_app_leaves_out():
         ("PySide6/Qt/plugins/platformthemes/libqgtk3.so", False),
         ("PySide6/Qt/translations/qtbase_de.qm", False),
         ("libstdc++.so.6", False),
+        ("VCRUNTIME140.dll", True),
+        ("ucrtbase.dll", False),
+        ("api-ms-win-crt-math-l1-1-0.dll", False),
     ],
 )
 def test_which_files_stay(place, wanted):
@@ -64,3 +69,35 @@ def test_a_library_with_no_known_licence_stops_the_build(tmp_path):
     (library := tmp_path / "libstranger.so.1").touch()
     with pytest.raises(SystemExit, match="libstranger"):
         notices.text([(library.name, str(library), "BINARY")])
+
+
+def test_the_libraries_of_windows_python_get_their_notices(tmp_path):
+    libraries = [tmp_path / name for name in ("libbz2.dll", "VCRUNTIME140_1.dll", "stranger.dll")]
+    for library in libraries:
+        library.touch()
+    entries = [(library.name, str(library), "BINARY") for library in libraries]
+    text = notices.text(entries[:2])
+    assert "VCRUNTIME140_1.dll, libbz2.dll" in text and "Julian R Seward" in text and "Microsoft Visual C++" in text
+    with pytest.raises(SystemExit, match=r"stranger\.dll"):
+        notices.text(entries)
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "free"),
+    [
+        ("win32", "AMD64", set()),
+        ("linux", "x86_64", set()),
+        ("darwin", "arm64", set()),
+        ("darwin", "x86_64", {"numba", "numpy"}),
+    ],
+)
+def test_the_app_is_built_with_versions_that_bpsim_allows(system, machine, free):
+    pinned = dict(line.split("==") for line in build.tested_versions((3, 12), system, machine) if "==" in line)
+    project = tomllib.loads((build.PROJECT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    needed = {
+        each.name.lower(): each.specifier
+        for each in map(Requirement, project["dependencies"])
+        if not each.marker or each.marker.evaluate({"sys_platform": system, "platform_machine": machine})
+    }
+    assert needed.keys() - pinned.keys() == free
+    assert [name for name in needed.keys() - free if pinned[name] not in needed[name]] == []

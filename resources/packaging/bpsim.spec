@@ -14,6 +14,7 @@ sys.path.append(SPECPATH)
 
 import notices
 import trimming
+from build import OLDEST_MACOS
 
 found = Analysis(
     [str(HERE / "start.py")],
@@ -43,9 +44,33 @@ notice.write_text(notices.text([*files, *found.pure, *found.scripts]), encoding=
 
 archive = PYZ(found.pure)
 icon = {"win32": str(HERE / "bpsim.ico"), "darwin": str(HERE / "bpsim.icns")}.get(sys.platform)
-programs = [EXE(archive, found.scripts, exclude_binaries=True, name="bpsim", console=False, icon=icon, upx=False)]
+
+
+def version_resource(name):
+    """What Windows shows in a file's properties, the Task Manager and Open with."""
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    release = version("bpsim")
+    numbers = (*map(int, release.split(".")), 0)
+    texts = {"ProductName": "bpsim", "FileDescription": name, "OriginalFilename": f"{name}.exe"}
+    texts |= {"ProductVersion": release, "FileVersion": release}
+    english, utf_16 = 0x0409, 1200
+    table = info.StringTable(f"{english:04X}{utf_16:04X}", [info.StringStruct(*each) for each in texts.items()])
+    parts = [info.StringFileInfo([table]), info.VarFileInfo([info.VarStruct("Translation", [english, utf_16])])]
+    return info.VSVersionInfo(info.FixedFileInfo(numbers, numbers), parts)
+
+
+def program(name, console):
+    # The manifest says nothing of DPI: Qt makes the process aware of each monitor's, which a manifest would forbid.
+    details = version_resource(name) if sys.platform == "win32" else None
+    return EXE(
+        archive, found.scripts, exclude_binaries=True, name=name, console=console, icon=icon, version=details, upx=False
+    )
+
+
+programs = [program("bpsim", console=False)]
 if sys.platform == "win32":  # where a program has either a console or none
-    programs.append(EXE(archive, found.scripts, exclude_binaries=True, name="bpsim-cli", icon=icon, upx=False))
+    programs.append(program("bpsim-cli", console=True))
 
 folder = COLLECT(*programs, files, name="bpsim", upx=False)
 trimming.strip_symbols(Path(folder.name))
@@ -58,5 +83,5 @@ if sys.platform == "darwin":
         icon=icon,
         version=version("bpsim"),
         bundle_identifier=BUNDLE_KEYS["CFBundleIdentifier"],
-        info_plist=BUNDLE_KEYS,
+        info_plist=BUNDLE_KEYS | {"LSMinimumSystemVersion": OLDEST_MACOS},
     )

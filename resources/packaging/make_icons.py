@@ -1,4 +1,4 @@
-"""Makes the Windows and macOS icons from resources/icons/bpsim.svg. Run it, with Pillow, when that changes."""
+"""Makes the icons, and the installer's picture, from resources/icons/bpsim.svg. Run it when that changes."""
 
 from pathlib import Path
 
@@ -23,3 +23,7 @@ if __name__ == "__main__":
     drawn(256).save(HERE / "bpsim.ico", append_images=[drawn(size) for size in (16, 24, 32, 48, 64, 128)])
     # Icons in the Dock leave a tenth free on each side.
     drawn(1024, 0.1).save(HERE / "bpsim.icns", append_images=[drawn(size, 0.1) for size in (32, 64, 128, 256, 512)])
+    # The side of the installer's last page, at 150% scaling.
+    side, icon = Image.new("RGB", (246, 471), "white"), drawn(160)
+    side.paste(icon, (48, 36), icon)
+    side.quantize().save(HERE / "installer.bmp")

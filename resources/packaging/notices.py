@@ -18,6 +18,10 @@ FILE_NAME = "THIRD-PARTY-NOTICES.txt"
 _LICENCES = Path(__file__).resolve().parent / "licences"
 _COMMON_LICENCES = Path("/usr/share/common-licenses")
 _QT = ("pyside6_essentials", "shiboken6")
+# Those that Python for Windows brings, from python.org or from conda. Windows-libraries.txt covers them.
+_WINDOWS_LIBRARIES = re.compile(
+    r"(python3\d*|(vcruntime|msvcp|concrt)140\w*|(lib)?ffi-\d|libexpat|zlib1?|libmpdec-\d|liblzma|libbz2)\.dll", re.I
+)
 _INTRODUCTION = """\
 This app holds the software listed below, each part under its own licence. Every library is a file of its own, which
 you may replace with another version. The data sets are credited in Help > About bpsim.
@@ -44,6 +48,7 @@ def text(entries: Iterable[tuple[str, str, str]]) -> str:
             sections.append(_distribution(distribution))
     sections.append(("Other parties' code within Qt", _read(_LICENCES / "Qt-third-party.txt")))
     sections += _system_libraries(file for file in sources if _is_from_the_system(file))
+    sections += _windows_libraries([file for file in sources if file.suffix.lower() == ".dll"])
     sections += _full_texts("".join(body for _title, body in sections))
     contents, rule = "".join(f"  {title}\n" for title, _body in sections), "=" * 79
     return "\n".join([_INTRODUCTION, contents, *(f"{rule}\n{title}\n{rule}\n\n{body}" for title, body in sections)])
@@ -55,7 +60,8 @@ def _read(file: Path) -> str:
 
 def _python() -> Section:
     folders = (Path(sysconfig.get_path("stdlib")), Path(sys.base_prefix))
-    licence = next(folder / "LICENSE.txt" for folder in folders if (folder / "LICENSE.txt").exists())
+    names = ("LICENSE.txt", "LICENSE_PYTHON.txt")  # the second is conda's
+    licence = next(folder / name for folder in folders for name in names if (folder / name).exists())
     return f"Python {platform.python_version()}", f"{_read(licence)}\n{_read(_LICENCES / 'Python-third-party.txt')}"
 
 
@@ -83,7 +89,7 @@ def _crates(bill_of_materials: Path) -> Iterator[str]:
 
 
 def _is_from_the_system(file: Path) -> bool:
-    """Elsewhere than on Linux, such libraries come with Python, whose notices cover them."""
+    """On macOS such libraries come with Python, whose notices cover them."""
     return sys.platform == "linux" and bool(re.match(r"lib(?!python).*\.so", file.name))
 
 
@@ -96,6 +102,14 @@ def _system_libraries(libraries: Iterable[Path]) -> Iterator[Section]:
         source = _dpkg("--show", "--showformat=${source:Package}=${source:Version}", package)
         origin = f"{', '.join(files)}, unchanged from {system}.\nFor the source code: apt-get source {source}\n"
         yield package, f"{origin}\n{_read(Path('/usr/share/doc', package.partition(':')[0], 'copyright'))}"
+
+
+def _windows_libraries(libraries: list[Path]) -> Iterator[Section]:
+    if unknown := sorted(str(file) for file in libraries if not _WINDOWS_LIBRARIES.fullmatch(file.name)):
+        raise SystemExit(f"The licence of {', '.join(unknown)} is unknown. Add it to notices.py, or trim the library.")
+    if libraries:
+        names = ", ".join(sorted({file.name for file in libraries}))
+        yield "Libraries that come with Python for Windows", f"{names}\n\n{_read(_LICENCES / 'Windows-libraries.txt')}"
 
 
 def _debian_package(library: Path) -> str:

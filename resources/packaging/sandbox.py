@@ -1,20 +1,21 @@
 """A copy of the app as on a lecturer's machine: its folder is read-only, the home is new, and there is no Python."""
 
+import gettext
 import os
 import shutil
-import struct
 import subprocess
 import sys
 import time
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
+
+from sample_files import write_samples
 
 Found = TypeVar("Found")
 
 _NOBODY = 65534
-_ROWS = [(x / 4, y / 4, x / 4 + y / 2) for x in range(8) for y in range(8)]
 
 
 def expect(holds: object, complaint: str) -> None:
@@ -30,14 +31,33 @@ def wait_for(what: str, look: Callable[[], Found], seconds: float = 90) -> Found
     return found
 
 
+def run_steps(steps: Iterable[Callable[..., None]], *arguments: object) -> int:
+    """Returns how many failed."""
+    failures = 0
+    for step in steps:
+        try:
+            step(*arguments)
+            verdict = "ok"
+        except Exception as failure:  # the later steps still have something to say
+            verdict, failures = f"FAILED: {type(failure).__name__}: {failure}", failures + 1
+        print(f"{step.__name__.replace('_', ' ')}: {verdict}", flush=True)
+    return failures
+
+
+def report_text(file: Path) -> str:
+    with zipfile.ZipFile(file) as report:
+        expect(any(name.startswith("word/media/") for name in report.namelist()), f"{file.name} has no figures")
+        return report.read("word/document.xml").decode()
+
+
 class Sandbox:
+    language = "en"
+
     def __init__(self, app: Path, scratch: Path) -> None:
         self.app, self.home = scratch / "教学 apps" / app.name, scratch / "home"
         self.work = self.home / "work"
         shutil.copytree(app, self.app, symlinks=True)
-        self.work.mkdir(parents=True)
-        _write_workbook(self.work / "plane.xlsx")
-        _write_mat(self.work / "plane.mat")
+        write_samples(self.work)
         self.program = self.app / {"win32": "bpsim-cli.exe", "darwin": "Contents/MacOS/bpsim"}.get(
             sys.platform, "bpsim"
         )
@@ -53,11 +73,31 @@ class Sandbox:
             subprocess.run(["chown", "-R", f"{_NOBODY}:{_NOBODY}", self.home], check=True)
             self._account = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
 
-    def start(
-        self, *arguments: str, folder: Path | None = None, output: Any = subprocess.PIPE
-    ) -> subprocess.Popen[str]:
+    def says(self, text: str) -> str:
+        """The app's own words for it, in this machine's language."""
+        catalogues = next(self.app.rglob("bpsim.mo")).parents[2]
+        return gettext.translation("bpsim", catalogues, [self.language], fallback=True).gettext(text)
+
+    def typed(self, file: Path) -> str:
+        """The path as the app knows it."""
+        return str(file)
+
+    def start(self, *arguments: str, folder: Path | None = None) -> subprocess.Popen[str]:
+        return self._spawn([self.program, *arguments], folder, subprocess.PIPE)
+
+    def start_window(self, *arguments: str) -> subprocess.Popen[str]:
+        """As the desktop does: from another folder, and with no terminal."""
+        return self._spawn([self.program, *arguments], self.home, subprocess.DEVNULL)
+
+    def double_click(self, project: Path) -> subprocess.Popen[str]:
+        return self.start_window(str(project))
+
+    def kill(self, process: subprocess.Popen[str]) -> None:
+        process.kill()
+
+    def _spawn(self, command: list[Any], folder: Path | None, output: int) -> subprocess.Popen[str]:
         return subprocess.Popen(
-            [self.program, *arguments],
+            command,
             cwd=folder or self.work,
             env=self.variables,
             stdin=subprocess.DEVNULL,
@@ -78,35 +118,3 @@ class Sandbox:
     def compiled(self) -> dict[Path, int]:
         """The files of the compiled engine, and when each was written."""
         return {file: file.stat().st_mtime_ns for file in self.home.rglob("*.double")}
-
-
-def _write_workbook(path: Path) -> None:
-    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    main = 'xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"'
-
-    def cell(value: object) -> str:
-        return f't="inlineStr"><is><t>{value}</t></is>' if isinstance(value, str) else f"><v>{value}</v>"
-
-    def links(kind: str, target: str) -> str:
-        link = f'<Relationship Id="r1" Type="{office}/{kind}" Target="{target}"/>'
-        return f'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">{link}</Relationships>'
-
-    rows = [
-        "".join(f'<c r="{letter}{number}" {cell(value)}</c>' for letter, value in zip("ABC", row, strict=True))
-        for number, row in enumerate([("宽", "depth", "height"), *_ROWS], 1)
-    ]
-    data = "".join(f'<row r="{number}">{row}</row>' for number, row in enumerate(rows, 1))
-    sheets = '<sheets><sheet name="Data" sheetId="1" r:id="r1"/></sheets>'
-    with zipfile.ZipFile(path, "w") as book:
-        book.writestr("_rels/.rels", links("officeDocument", "xl/workbook.xml"))
-        book.writestr("xl/workbook.xml", f'<workbook {main} xmlns:r="{office}">{sheets}</workbook>')
-        book.writestr("xl/_rels/workbook.xml.rels", links("worksheet", "worksheets/sheet1.xml"))
-        book.writestr("xl/worksheets/sheet1.xml", f"<worksheet {main}><sheetData>{data}</sheetData></worksheet>")
-
-
-def _write_mat(path: Path) -> None:
-    """One matrix of doubles, in version 5 of the format. Each element starts with its type and length."""
-    numbers = [value for column in zip(*_ROWS, strict=True) for value in column]
-    matrix = struct.pack("<4I4I2I8s", 6, 8, 6, 0, 5, 8, len(_ROWS), 3, 1, 4, b"data")
-    matrix += struct.pack(f"<2I{len(numbers)}d", 9, 8 * len(numbers), *numbers)
-    path.write_bytes(b"MATLAB 5.0 MAT-file".ljust(124) + b"\0\1IM" + struct.pack("<2I", 14, len(matrix)) + matrix)

@@ -45,6 +45,9 @@ _UNUSED_FILES = (
     "pyqtgraph/colors/maps/*",
     "pyqtgraph/icons/peegee/*",
     "*/opengl32sw.dll",
+    # The C runtime is a part of Windows 10, which ignores an app's own copy.
+    "ucrtbase.dll",
+    "api-ms-win-*",
 )
 # The system's graphics drivers and font settings are made for its own copies, which may be newer than ours.
 _FROM_THE_SYSTEM = tuple(
