@@ -23,7 +23,7 @@ if __name__ == "__main__":
     drawn(256).save(HERE / "bpsim.ico", append_images=[drawn(size) for size in (16, 24, 32, 48, 64, 128)])
     # Icons in the Dock leave a tenth free on each side.
     drawn(1024, 0.1).save(HERE / "bpsim.icns", append_images=[drawn(size, 0.1) for size in (32, 64, 128, 256, 512)])
-    # The side of the installer's last page, at 150% scaling.
-    side, icon = Image.new("RGB", (246, 471), "white"), drawn(160)
-    side.paste(icon, (48, 36), icon)
+    # The side of the installer's last page, at 150% scaling. Any wider, and it covers the text in Chinese.
+    side, icon = Image.new("RGB", (200, 471), "white"), drawn(144)
+    side.paste(icon, (44, 36), icon)
     side.quantize().save(HERE / "installer.bmp")

@@ -37,6 +37,10 @@ class Screen:
             time.sleep(_BETWEEN_KEYS)
             self._xdotool("key", key)
 
+    def move_to_corner(self, title: str) -> None:
+        """A window that fills the screen leaves room for a title bar, which nothing here draws."""
+        self._xdotool("windowmove", self.find(title), "0", "0")
+
     def copy(self, text: str) -> None:
         """For pasting, since Chinese that xdotool types gets lost on a busy machine. xclip ends with the screen."""
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

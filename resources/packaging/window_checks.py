@@ -45,7 +45,7 @@ def running(box: Sandbox, screen: Screen, process: subprocess.Popen[str], status
 @contextlib.contextmanager
 def opened(box: Sandbox, screen: Screen, process: subprocess.Popen[str]) -> Iterator[None]:
     with running(box, screen, process):
-        screen.find(MAIN)
+        screen.move_to_corner(MAIN)
         wait_for("the engine to be compiled", box.compiled, 300)
         yield
         screen.press(MAIN, "ctrl+q")

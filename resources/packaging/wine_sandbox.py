@@ -52,8 +52,10 @@ class WineSandbox(Sandbox):
         """On the present screen. An idle prompt keeps Wine from starting anew for every command."""
         self.shut_down()
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._session = subprocess.Popen(self._command(self.home, "cmd"), env=self.variables, **pipes)
-        expect(self._session.stdout.readline(), "Wine did not start")
+        # rundll32 brings up the desktop, which would otherwise hold on to the output of the first window.
+        command = self._command(self.home, "cmd", "/k", "start /wait rundll32 & echo ready")
+        self._session = subprocess.Popen(command, env=self.variables, **pipes)
+        expect(b"ready" in self._session.stdout.readline(), "Wine did not start")
 
     def shut_down(self) -> None:
         if self._session:
