@@ -137,10 +137,7 @@ class Readout(QLabel):
         """Without a `width`, it takes the room that is left."""
         super().__init__()
         self.setObjectName(role)
-        self._text, self._width = "", width
-        self._alignment = Qt.AlignmentFlag.AlignVCenter | (
-            Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-        )
+        self._text, self._width, self._right = "", width, right
         if width:
             self.setFixedWidth(width)
         else:
@@ -172,8 +169,11 @@ class Readout(QLabel):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            shown = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
-            painter.drawText(self.rect(), self._alignment, shown)
+            metrics = self.fontMetrics()
+            shown = metrics.elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
+            # On the font's own baseline. Centring would cut the feet off Chinese that comes from a taller font.
+            left = self.width() - metrics.horizontalAdvance(shown) if self._right else 0
+            painter.drawText(left, (self.height() - metrics.height()) // 2 + metrics.ascent(), shown)
 
 
 class Card(QFrame):
