@@ -17,9 +17,8 @@ from installer import make_installer
 from sandbox import expect, run_steps, wait_for
 from screen import Screen, virtual_screen
 from window_checks import MAIN, WINDOW_STEPS, XOR_PROJECT, opened, running, training_xor
-from wine_sandbox import WineSandbox, wine_run
+from wine_sandbox import CLASSES, WineSandbox, wine_run
 
-_CLASSES = r"HKEY_CURRENT_USER\Software\Classes"
 _ENTRY = r"HKEY_CURRENT_USER\Software\Microsoft\Windows\CurrentVersion\Uninstall\bpsim"
 _SETUP, _REMOVAL = "^bpsim 安装", "^bpsim 卸载"
 _ABORTED = 2
@@ -75,12 +74,12 @@ def the_portable_zip(box: WineSandbox, screen: Screen) -> None:
     try:
         training_xor(box, screen, "便携.bpsim")
         expect(_digests(box.app) == before, "the app wrote in its own folder")
-        expect(not box.link.exists() and not box.registry(rf"{_CLASSES}\.bpsim"), "the app registered itself unasked")
+        expect(not box.link.exists() and not box.registry(rf"{CLASSES}\.bpsim"), "the app registered itself unasked")
         box.run("shortcut")
         with opened(box, screen, box.double_click(box.link)):
             pass
         box.run("shortcut --remove")
-        expect(not box.link.exists() and not box.registry(rf"{_CLASSES}\bpsim.project"), "the shortcut stayed")
+        expect(not box.link.exists() and not box.registry(rf"{CLASSES}\bpsim.project"), "the shortcut stayed")
     finally:
         box.app = box.installed
         shutil.rmtree(box.settings, ignore_errors=True)
@@ -121,7 +120,7 @@ def installing(box: WineSandbox, screen: Screen) -> None:
     program, entry = box.typed(box.app / "bpsim.exe"), box.registry(_ENTRY)[""]
     expect((entry["DisplayName"], entry["DisplayVersion"]) == ("bpsim", project_version()), f"the entry is {entry}")
     expect(entry["UninstallString"] == f'"{box.typed(box.app / "uninstall.exe")}"', f"the entry is {entry}")
-    kind = box.registry(rf"{_CLASSES}\bpsim.project")
+    kind = box.registry(rf"{CLASSES}\bpsim.project")
     expect((kind[""]["@"], kind[r"\DefaultIcon"]["@"]) == ("bpsim 项目", f"{program},0"), f"the file type is {kind}")
     box.wine("reg", "query", r"HKEY_LOCAL_MACHINE\Software", "/s", "/f", "bpsim", status=1)
 
@@ -151,8 +150,10 @@ def upgrading_while_it_runs(box: WineSandbox, screen: Screen) -> None:
             screen.press(_SETUP, "Return")
             wait_for("the message that bpsim is running", lambda: len(screen.windows(_SETUP)) == 2)
             screen.photograph("upgrade-while-running")
+            screen.activate(MAIN)
             screen.press(MAIN, "ctrl+q")
             wait_for("the window to close", lambda: window.poll() is not None)
+            screen.activate(_SETUP)
             _press_until(screen, _SETUP, "Retry to be taken", lambda: len(screen.windows(_SETUP)) == 1)
             wait_for("the Start menu entry", box.link.exists, 300)
             screen.photograph("upgrade-finish")
@@ -183,7 +184,7 @@ def uninstalling(box: WineSandbox, screen: Screen) -> None:
     left = set(_digests(box.app))
     expect(left == {*own, Path("_internal"), Path("我的 项目.bpsim")}, f"the folder holds {left}")
     expect([_digests(box.work), _digests(box.settings)] == work, "the user's work or settings were changed")
-    for key in (_ENTRY, rf"{_CLASSES}\.bpsim", rf"{_CLASSES}\bpsim.project"):
+    for key in (_ENTRY, rf"{CLASSES}\.bpsim", rf"{CLASSES}\bpsim.project"):
         expect(not box.registry(key), f"{key} stayed")
 
 

@@ -74,7 +74,7 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
   "bpsim 已添加到“开始”菜单，双击项目文件即可打开。$\n$\n首次启动要编译计算引擎，会稍慢一些。"
 !insertmacro Text WorkStays \
   "bpsim will be removed. Your projects, autosaves and settings stay, even those in this folder." \
-  "即将卸载 bpsim。你的项目、自动保存的内容和设置都会保留，存放在此文件夹中的也不例外。"
+  "即将卸载 bpsim。$\n你的项目、自动保存的内容和设置都会保留，存放在此文件夹中的也不例外。"
 !insertmacro Text StillRunning \
   "bpsim is still running.$\n$\nSave your work and close all its windows, then choose Retry." \
   "bpsim 仍在运行。$\n$\n请先保存并关闭所有 bpsim 窗口，然后单击“重试”。"
@@ -152,7 +152,9 @@ Function RequireWritableFolder
     MessageBox MB_OK|MB_ICONEXCLAMATION "$(NotWritable)" /SD IDOK
     Abort
   ${EndIf}
+  SetDetailsPrint none
   Delete $0
+  SetDetailsPrint both
 FunctionEnd
 
 Section

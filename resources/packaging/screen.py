@@ -37,8 +37,12 @@ class Screen:
             time.sleep(_BETWEEN_KEYS)
             self._xdotool("key", key)
 
+    def activate(self, title: str) -> None:
+        """Wine passes the keyboard from one program to another only on a click."""
+        self.drag(title, [(0.8, 0.02)])
+
     def move_to_corner(self, title: str) -> None:
-        """A window that fills the screen leaves room for a title bar, which nothing here draws."""
+        """A full window leaves room for a title bar, which nothing draws. After this Wine misplaces clicks."""
         self._xdotool("windowmove", self.find(title), "0", "0")
 
     def copy(self, text: str) -> None:

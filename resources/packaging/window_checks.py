@@ -45,7 +45,7 @@ def running(box: Sandbox, screen: Screen, process: subprocess.Popen[str], status
 @contextlib.contextmanager
 def opened(box: Sandbox, screen: Screen, process: subprocess.Popen[str]) -> Iterator[None]:
     with running(box, screen, process):
-        screen.move_to_corner(MAIN)
+        screen.find(MAIN)
         wait_for("the engine to be compiled", box.compiled, 300)
         yield
         screen.press(MAIN, "ctrl+q")
@@ -104,6 +104,7 @@ def train_and_save(box: Sandbox, screen: Screen, project: Path) -> dict[str, Any
 def training_xor(box: Sandbox, screen: Screen, name: str = XOR_PROJECT) -> None:
     with opened(box, screen, box.start_window()):
         document = train_and_save(box, screen, box.work / name)
+        screen.move_to_corner(MAIN)
         screen.photograph("xor")
     expect(document["data"][0]["settings"]["dataset"] == "xor", "the window did not start with XOR")
     expect(_progress(document)["stop"] == "goal", f"XOR was not learnt: {_progress(document)}")

@@ -11,6 +11,8 @@ from build import PROJECT
 from sample_files import write_samples
 from sandbox import Sandbox, expect
 
+CLASSES = r"HKEY_CURRENT_USER\Software\Classes"
+
 _USER = "张 三"
 _FONT_LINKS = r"HKLM\Software\Microsoft\Windows NT\CurrentVersion\FontLink\SystemLink"
 # A new Windows lacks these, and Wine's own would hide that the app did not bring them.
@@ -97,6 +99,9 @@ class WineSandbox(Sandbox):
 
     def double_click(self, file: Path, *arguments: str) -> subprocess.Popen[str]:
         """`start` asks the shell to open it, as Explorer does."""
+        if file.suffix == ".bpsim":  # Windows shows the user's file types in HKCR, and Wine does not
+            for key in (file.suffix, self.registry(rf"{CLASSES}\{file.suffix}")[""]["@"]):
+                self.wine("reg", "copy", rf"{CLASSES}\{key}", rf"HKCR\{key}", "/s", "/f")
         # Wine gives no exit status through a link. The command still lasts as long as the program holds its output.
         start = ["start"] if file == self.link else ["start", "/wait"]
         command = self._command(self.home, *start, self.typed(file), *arguments, debug="-all,trace+process")
