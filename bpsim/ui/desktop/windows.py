@@ -10,7 +10,7 @@ from pathlib import Path
 from bpsim.i18n import _
 from bpsim.lab.project import SUFFIX
 from bpsim.paths import app_program, resource
-from bpsim.ui.desktop.windows_link import write_link
+from bpsim.ui.desktop import windows_link
 
 assert sys.platform == "win32"  # for the type checker
 
@@ -23,7 +23,7 @@ _ASSOCIATIONS_CHANGED = 0x08000000
 def install(command: list[str]) -> str:
     icon = command[0] if app_program() else str(resource("packaging", "bpsim.ico"))
     _link().parent.mkdir(parents=True, exist_ok=True)
-    write_link(_link(), command, icon, Path.home())
+    windows_link.write_link(_link(), command, icon, Path.home())
     values = {
         _TYPE: _("bpsim project"),
         rf"{_TYPE}\DefaultIcon": f"{icon},0",
