@@ -6,8 +6,8 @@ from bpsim.cli.options import Parser
 from bpsim.cli.output_files import add_force_option, check_output
 from bpsim.cli.streams import output_in, table_output
 from bpsim.export.formats import FORMATS
-from bpsim.export.saving import save_text
-from bpsim.export.tables import TABLES, csv_text
+from bpsim.export.saving import save_table
+from bpsim.export.tables import TABLES, write_csv
 from bpsim.i18n import _
 from bpsim.lab.project import open_project
 from bpsim.lab.runs.run import Run
@@ -32,8 +32,8 @@ def main(arguments: list[str]) -> int:
     caveat = ""
     if is_table:
         snapshot = Snapshot.of(Run.resumed(record), findings=project.findings)
-        text = csv_text(*TABLES[options.table or "samples"].cells(snapshot))
-        table_output().write(text) if output is None else save_text(output, text, is_table=True)
+        cells = TABLES[options.table or "samples"].cells(snapshot)
+        write_csv(table_output(), *cells) if output is None else save_table(output, lambda f: write_csv(f, *cells))
     else:
         kind = FORMATS[options.to]
         if data := None if output is None else kind.data_path(record, output):

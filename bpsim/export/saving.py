@@ -1,8 +1,12 @@
 """Saves an exported file, all at once or not at all."""
 
+import contextlib
+import io
 import itertools
 import os
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO, TextIO
 
 from bpsim.atomic_write import replacing
 from bpsim.errors import InputError
@@ -11,6 +15,8 @@ from bpsim.i18n import _
 from bpsim.lab.project import SUFFIX
 
 FilePath = str | os.PathLike[str]
+
+_TABLE_ENCODING = "utf-8-sig"  # without a byte-order mark, Excel misreads Chinese
 
 
 class AlreadyThere(InputError):
@@ -35,19 +41,32 @@ def check_free(path: str, force: bool) -> None:
 
 
 def table_bytes(text: str) -> bytes:
-    """With a byte-order mark, without which Excel misreads Chinese."""
-    return text.encode("utf-8-sig", "replace")
+    return text.encode(_TABLE_ENCODING, "replace")
 
 
-def save_text(path: str, text: str, is_table: bool = False, encoding: str = "utf-8") -> None:
-    save_bytes(path, table_bytes(text) if is_table else text.encode(encoding, "replace"))
+def save_text(path: str, text: str, encoding: str = "utf-8") -> None:
+    save_bytes(path, text.encode(encoding, "replace"))
 
 
 def save_bytes(path: str, content: bytes) -> None:
+    with _saving(path) as file:
+        file.write(content)
+
+
+def save_table(path: str, write: Callable[[TextIO], object]) -> None:
+    """`write` puts the rows straight into the file, since a large table's text would fill the memory."""
+    with _saving(path) as file:
+        text = io.TextIOWrapper(file, _TABLE_ENCODING, "replace", newline="")
+        write(text)
+        text.detach()
+
+
+@contextlib.contextmanager
+def _saving(path: str) -> Iterator[BinaryIO]:
     try:
         if Path(path).suffix.lower() == SUFFIX:
             raise OSError(0, _("that name is for a project"))
         with replacing(Path(path)) as file:
-            file.write(content)
+            yield file
     except OSError as error:
         raise cannot_save(path, why_not_saved(error)) from None

@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
 import numpy as np
 
@@ -21,11 +21,14 @@ TableCells = tuple[list[str], Rows]
 _CELLS_AT_ONCE = 100_000
 
 
-def csv_text(header: Sequence[str], rows: Rows, separator: str = ",") -> str:
+def write_csv(file: TextIO, header: Sequence[str], rows: Rows, separator: str = ",") -> None:
     """What a spreadsheet would run as a formula stays text. Numbers keep every digit, and None is an empty cell."""
-    text = io.StringIO()
-    write_rows(text, [header], separator)
-    write_rows(text, rows, separator)
+    write_rows(file, [header], separator)
+    write_rows(file, rows, separator)
+
+
+def csv_text(header: Sequence[str], rows: Rows, separator: str = ",") -> str:
+    write_csv(text := io.StringIO(), header, rows, separator)
     return text.getvalue()
 
 

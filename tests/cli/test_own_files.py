@@ -7,6 +7,7 @@ import os
 import re
 from pathlib import Path
 
+import docx
 import numpy as np
 import pytest
 
@@ -115,3 +116,11 @@ def test_a_forecast_of_a_trend_needs_care_only_without_direct_links(command):
 
 def test_a_plateau_that_the_error_has_risen_to_is_named_by_its_present_error(command):
     assert "has been near 0.25 since" in "".join(command("train --dataset xor --method br")[:2])
+
+
+def test_a_report_says_why_an_exact_line_needed_no_training(command):
+    Path("line.csv").write_text("a,b,y\n" + "".join(f"{n % 8},{n // 8},{2 * (n % 8) - n // 8}\n" for n in range(64)))
+    command("train --data line.csv --goal 1e-6 --save line.bpsim")
+    command("report line.bpsim -o line.docx")
+    text = " ".join(each.text for each in docx.Document("line.docx").paragraphs)
+    assert "no training was needed" in text and "not been trained yet" not in text

@@ -73,7 +73,7 @@ def _verdict(work: Work) -> Iterator[str]:
     yield text.format(count=score.rows, score=_brief(work, score))
     yield from work.doubts
     if not work.trained:
-        yield _("The network has not been trained yet.")
+        yield work.why_untrained
     elif work.doubts and part != "train" and score.beats_baseline:
         yield _("So this does not show how well new rows are predicted.")
     elif part != "train":

@@ -27,8 +27,8 @@ _MOST_TERMS = 5
 def training(report: Outline, work: Work) -> None:
     end = work.end
     report.section(_("Training"))
-    if not any(end.position):
-        report.say(_("The network has not been trained yet."))
+    if not work.trained:
+        report.say(work.why_untrained)
         return
     measure, paused = end.experiment.training.error_label, _("Paused after {epochs}.")
     report.say(

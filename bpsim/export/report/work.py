@@ -80,6 +80,12 @@ class Work:
     def trained(self) -> bool:
         return any(self.end.position)
 
+    @property
+    def why_untrained(self) -> str:
+        if self.end.stop_reason == "goal":
+            return _("The starting weights already reach the goal, so no training was needed.")
+        return _("The network has not been trained yet.")
+
     @functools.cached_property
     def doubts(self) -> list[str]:
         """Why the scores mislead. Whatever shows a score must say so too."""

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from bpsim.data.column import Column
 from bpsim.data.reading import Grid, ReadOptions
 from bpsim.data.table import Table
-from bpsim.export.saving import save_text
+from bpsim.export.saving import save_table
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.images.tiles import ink_image
 from bpsim.i18n import _, listed
@@ -233,8 +233,8 @@ class PredictDialog(Dialog):
         if found.outlook and found.rows <= _MOST_IN_RESULT and snapshot.experiment.data.table:
             self._worker.send(Session.ask_about, found.outlook.rows)
 
-    def _text(self, separator: str) -> str:
-        self.model.found.write_csv(text := io.StringIO(), separator)
+    def _text(self) -> str:
+        self.model.found.write_csv(text := io.StringIO(), "\t")
         return text.getvalue()
 
     def copy(self) -> None:
@@ -242,14 +242,14 @@ class PredictDialog(Dialog):
             QApplication.clipboard().setText(text)
             self.say(_("Copied."))
 
-        self.jobs.run_instead(lambda _progress: self._text("\t"), done, self.complain)
+        self.jobs.run_instead(lambda _progress: self._text(), done, self.complain)
 
     def _ask_where(self) -> None:
         self.ask_for_csv(_("Save the predictions"), "predictions.csv", self.save)
 
     def save(self, path: str) -> None:
         def write(_progress: Progress) -> str:
-            save_text(path, self._text(","), is_table=True)
+            save_table(path, self.model.found.write_csv)
             return _("Saved {path}.").format(path=path)
 
         self.jobs.run_instead(write, self.say, self.complain)

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from bpsim.errors import InputError
 from bpsim.export.formats import FORMATS, ProgramFormat
-from bpsim.export.saving import save_bytes, save_text, unused
-from bpsim.export.tables import TABLES, csv_text
+from bpsim.export.saving import save_bytes, save_table, unused
+from bpsim.export.tables import TABLES, csv_text, write_csv
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _, language
@@ -169,7 +169,7 @@ class ExportMenu:
 
     def _save_table(self, name: str, snapshot: Snapshot) -> None:
         def write(path: str) -> None:
-            self._write(path, lambda: save_text(path, csv_text(*TABLES[name].cells(snapshot)), is_table=True))
+            self._write(path, lambda: save_table(path, lambda file: write_csv(file, *TABLES[name].cells(snapshot))))
 
         self.questions.choose_file(self._name(snapshot, _(TABLES[name].label)), {".csv": "CSV"}, write)
 

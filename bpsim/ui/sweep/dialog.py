@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QMenu, QStackedWidget, QWidget
 from bpsim.engine.initialisers import SEARCHES
 from bpsim.engine.network_settings import Design
 from bpsim.errors import InputError
-from bpsim.export.saving import save_text
-from bpsim.export.tables import csv_text
+from bpsim.export.saving import save_table
+from bpsim.export.tables import csv_text, write_csv
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.sweep.figure import sweep_picture
 from bpsim.i18n import _
@@ -329,7 +329,9 @@ class SweepDialog(Dialog):
             self._fill_menu(self.picture_menu, make, _("Sweep"), None)
 
     def save(self, path: str) -> None:
-        text, saved = csv_text(*self.results.summary_rows.table), _("Saved {path}.").format(path=path)
+        table, saved = self.results.summary_rows.table, _("Saved {path}.").format(path=path)
         self.side_jobs.run_instead(
-            lambda _progress: save_text(path, text, is_table=True), lambda _none: self.say(saved), self.complain
+            lambda _progress: save_table(path, lambda file: write_csv(file, *table)),
+            lambda _none: self.say(saved),
+            self.complain,
         )
