@@ -14,6 +14,7 @@ from bpsim.cli import INTERRUPTED
 from bpsim.cli.options import Parser, add_experiment_options, session_from
 from bpsim.cli.output_files import SaveOption, add_force_option
 from bpsim.cli.terminal import in_columns, load_engine, on_ctrl_c
+from bpsim.engine.network_settings import shape_text
 from bpsim.i18n import _, listed
 from bpsim.lab.analysis.importance import importance_table, input_importance
 from bpsim.lab.api.progress_bar import ProgressBar
@@ -95,7 +96,7 @@ def _as_text(result: Snapshot, options: argparse.Namespace) -> Iterator[str]:
     experiment, network = result.experiment, result.network
     yield _("{name}: network {sizes} ({activations}), method {method}, seed {seed}").format(
         name=experiment.lesson or experiment.data.dataset or experiment.data.title,
-        sizes="-".join(map(str, network.sizes)),
+        sizes=shape_text(network.sizes),
         activations=listed(network.activations),
         method=experiment.training.method,
         seed=experiment.design.seed,

@@ -15,7 +15,7 @@ from bpsim.engine.arrays import as_numbers, as_samples
 from bpsim.engine.initialisers import INITIALISERS, SEARCHES, LayerPlan
 from bpsim.engine.job_record import DOUBLE, LARGEST_WEIGHT, Precision
 from bpsim.engine.layout import Layout
-from bpsim.engine.network_settings import Design, check_shape, count_weights, for_each_layer
+from bpsim.engine.network_settings import Design, check_shape, count_weights, for_each_layer, shape_text
 from bpsim.engine.runtime.compiled import entry_point
 from bpsim.engine.workspace import Workspace, address
 from bpsim.errors import InputError
@@ -175,7 +175,7 @@ class Network:
 
     def __repr__(self) -> str:
         links = ", direct=True" if self.direct else ""
-        return f"Network({'-'.join(map(str, self.sizes))}, {', '.join(self.activations)}, bias={self.bias}{links})"
+        return f"Network({shape_text(self.sizes)}, {', '.join(self.activations)}, bias={self.bias}{links})"
 
     def predict(self, inputs: ArrayLike) -> np.ndarray:
         """The outputs, a row for each row of `inputs`."""

@@ -75,6 +75,11 @@ def count_weights(sizes: Sequence[int], bias: bool, direct: bool = False) -> int
     return sum(rows * columns for rows, columns in matrix_shapes(sizes, bias, direct))
 
 
+def shape_text(sizes: Sequence[int]) -> str:
+    """Such as 2-3-1."""
+    return "-".join(map(str, sizes))
+
+
 def check_population(population: int, weights: int) -> None:
     if population * weights > MOST_SEARCHED:
         message = _("With {weights:,} weights, the population can be at most {limit:,}, not {population:,}.")

@@ -5,6 +5,7 @@ import numpy as np
 from bpsim.data.scaling import Scaling
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.methods import METHOD_SETTINGS
+from bpsim.engine.network_settings import shape_text
 from bpsim.errors import InputError
 from bpsim.export.code_parts import pytorch_parts
 from bpsim.export.learning_code import NUMPY, PARTS, differentiated, learning_facts, learning_values
@@ -74,7 +75,7 @@ def _script(template: str, language: Language, recipe: Recipe, needs: str) -> st
 
 def _title(recipe: Recipe) -> str:
     network = recipe.trained
-    shape = {"sizes": "-".join(map(str, network.sizes)), "activations": ", ".join(network.activations)}
+    shape = {"sizes": shape_text(network.sizes), "activations": ", ".join(network.activations)}
     if recipe.experiment.is_perceptron:
         return _("A perceptron, {sizes} ({activations}), exported from bpsim.").format(**shape)
     return _("A backpropagation network, {sizes} ({activations}), exported from bpsim.").format(**shape)

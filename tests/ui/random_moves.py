@@ -104,6 +104,7 @@ def add_a_drawing(walker):
     user = walker.user
     if not user.snapshot.problem.dataset.image_shape:
         user.dataset("digits")
+        walker.check()  # the drawing may carry trained weights on, but leaving other data may lose none
     pad, bar = getattr(user.panels.result.current, "pad", None), user.panels.result_bar
     if pad and pad.isVisible():
         user.drag(pad, *(_anywhere(walker, pad) for _point in range(4)))

@@ -57,6 +57,7 @@ def _may_go(move, notes):
     # Weights are typed over, or trained and carried into another shape.
     edits = move in ("touch", "button", "gesture") or notes & {
         "Del",
+        "add_a_drawing",
         "weight",
         "paste",
         "neurons",
@@ -84,7 +85,7 @@ class RandomUser:
         for step in range(steps):
             if step % stay == 0:
                 user.dataset(self._note(datasets[step // stay % len(datasets)]))
-                self._check()
+                self.check()
             if step % 50 == 49:
                 self.save_and_reopen() if step % 100 == 49 else self.crash_and_recover()
             if step % 5 == 0 and user.panels.tabs.bar.isVisible():
@@ -99,9 +100,9 @@ class RandomUser:
             assert np.isfinite(user.snapshot.errors[0]), self.trail[-12:]
 
             user.wait_until(lambda: not user.selection.dragging, 5)  # or training would wait for ever
-            self._check(_may_go(move.__name__, self.trail[before:]))
+            self.check(_may_go(move.__name__, self.trail[before:]))
 
-    def _check(self, may_go=()):
+    def check(self, may_go=()):
         lost = self.ledger.check(self.user.window.status, may_go)
         assert not lost, f"lost {lost} after {self.trail[-12:]}"
         self.checks["things"] += len(self.ledger.made)
@@ -185,7 +186,7 @@ class RandomUser:
         save(user, *[self.folder / "walk"] * (user.window.projects.path is None))
         user.press("Ctrl+N")
         answering(user, lambda: user.window.open_file(str(self.folder / "walk.bpsim")))
-        self._check()
+        self.check()
         self.checks["reopenings"] += 1
 
     def crash_and_recover(self):
@@ -196,7 +197,7 @@ class RandomUser:
             leave_as_if_killed(user)
             answering(user, lambda: user.press("Ctrl+N"), "Discard")
             recover(user)
-            self._check()
+            self.check()
             self.checks["recoveries"] += 1
 
     def _import(self, text):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from string import Template
 
 from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.network_settings import shape_text
 from bpsim.engine.training_settings import Training
 from bpsim.export.report.blocks import Equation, plain
 from bpsim.export.report.outline import Outline
@@ -33,7 +34,7 @@ def aim(report: Outline, work: Work) -> None:
     step = work.subject.step
     report.section(_("Aim"))
     report.say(
-        text.format(shape="-".join(map(str, experiment.sizes)), count=len(classes), targets=targets),
+        text.format(shape=shape_text(experiment.sizes), count=len(classes), targets=targets),
         _("It is judged on rows that it has not been trained on.")
         if len(problem.split.train) < len(problem.dataset) and not work.doubts
         else "",

@@ -9,6 +9,7 @@ from bpsim.data.column import Column
 from bpsim.data.summary import describe_roles, describe_rows
 from bpsim.data.timeline import time_texts
 from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.network_settings import shape_text
 from bpsim.export.report import images
 from bpsim.export.report.outline import Outline
 from bpsim.export.report.work import Work
@@ -129,7 +130,7 @@ def network(report: Outline, work: Work) -> None:
     text = text if net.bias else _("A {shape} network with {count:,} weights and no biases.")
     report.section(_("Network"))
     report.say(
-        text.format(shape="-".join(map(str, net.sizes)), count=net.weight_count),
+        text.format(shape=shape_text(net.sizes), count=net.weight_count),
         _("Direct links also take the inputs straight to the output layer.") if net.direct else "",
         _("The hidden layers add almost nothing to them, so this network is in effect a linear model.")
         if work.trained and is_nearly_linear(end.problem, net)

@@ -10,7 +10,7 @@ import numpy as np
 
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.engine.network import Network
-from bpsim.engine.network_settings import Design, check_shape, count_weights, matrix_shapes
+from bpsim.engine.network_settings import Design, check_shape, count_weights, matrix_shapes, shape_text
 from bpsim.engine.training_settings import Training
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _, listed
@@ -97,7 +97,7 @@ class Assignment:
 
     @property
     def shape(self) -> str:
-        return "-".join(map(str, self.sizes))
+        return shape_text(self.sizes)
 
     @property
     def is_perceptron(self) -> bool:

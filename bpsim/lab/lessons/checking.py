@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bpsim.engine.methods import METHODS
 from bpsim.engine.network import Network
+from bpsim.engine.network_settings import shape_text
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
 from bpsim.lab.blackboard.notations import DIGITS, NOTATIONS
@@ -139,7 +140,7 @@ def _freezing(experiment: Experiment, frozen: Frozen | None) -> Experiment:
 
 def _not_in(experiment: Experiment, key: str, place: object) -> InputError:
     message = _("{key} = {place} is not in this {shape} network. Layers and neurons count from 1.")
-    return InputError(message.format(key=key, place=place, shape="-".join(map(str, experiment.sizes))))
+    return InputError(message.format(key=key, place=place, shape=shape_text(experiment.sizes)))
 
 
 def _check_style(given: Lesson | LessonStep) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from bpsim.data.table import Table
 from bpsim.engine.methods import METHODS
+from bpsim.engine.network_settings import shape_text
 from bpsim.i18n import _, listed, ngettext
 from bpsim.lab.experiments.experiment import SETTINGS, Experiment
 from bpsim.lab.experiments.tuning import last_tuning
@@ -36,7 +37,7 @@ def describe(name: str, value: SettingValue) -> str:
     if name == "hidden":
         if len(value) == 1:
             return ngettext("{count} hidden neuron", "{count} hidden neurons", value[0]).format(count=value[0])
-        return _("hidden layers of {sizes}").format(sizes="-".join(map(str, value))) if value else _("no hidden layer")
+        return _("hidden layers of {sizes}").format(sizes=shape_text(value)) if value else _("no hidden layer")
     if name in ("method", "activations"):
         return shown_value(name, value)
     label = _(SETTINGS[name].label)

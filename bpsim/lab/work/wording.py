@@ -1,5 +1,6 @@
 """A title and a line of detail for each piece of work."""
 
+from bpsim.engine.network_settings import shape_text
 from bpsim.i18n import _, joined, ngettext
 from bpsim.lab.experiments.choices import Choices
 from bpsim.lab.experiments.experiment import Experiment
@@ -40,7 +41,7 @@ def count_steps(count: int) -> str:
 
 def describe_run(standing: Standing) -> list[str]:
     epoch = standing.position.epoch
-    return ["-".join(map(str, standing.experiment.sizes)), count_epochs(epoch) if epoch else _("untrained")]
+    return [shape_text(standing.experiment.sizes), count_epochs(epoch) if epoch else _("untrained")]
 
 
 def describe_work(work: Work, runs: int = 1) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QBoxLayout, QCheckBox, QComboBox, QLineEdit, QWidget
 
 from bpsim.engine.activations import ACTIVATIONS
+from bpsim.engine.network_settings import shape_text
 from bpsim.errors import InputError
 from bpsim.i18n import _, joined
 from bpsim.lab.blackboard.example_draft import (
@@ -159,7 +160,7 @@ class ExampleDialog(Dialog):
             self._show_cells()
 
     def _show_draft(self) -> None:
-        self.sizes.setText("-".join(map(str, self.draft.sizes)))
+        self.sizes.setText(shape_text(self.draft.sizes))
         self.samples.setText(str(self.draft.samples))
         self._show_cells()
 
