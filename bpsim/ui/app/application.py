@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from bpsim.engine.runtime.threads import reserve_cores
 from bpsim.ui.app.window import Window
+from bpsim.ui.threads.heap import HeapTrimmer
 from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.appearance import Appearance
 
@@ -44,8 +45,11 @@ def _collections(window: Window) -> Iterator[None]:
     while not (window.status and window.status.snapshot.ready):
         yield
     gc.freeze()  # all the modules are loaded now, and scanning them would cost several frames
+    trimmer = HeapTrimmer()
     for count in itertools.count(1):
         gc.collect(1 if count % 20 else 2)
+        if not window.status.playing:
+            trimmer.trim()
         yield
 
 
