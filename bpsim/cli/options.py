@@ -90,7 +90,7 @@ def session_from(options: argparse.Namespace) -> Session:
         holding = {name: value for name, value in settings.items() if table and name in HOLDING}
         dataset = settings.pop("dataset", None)
         usual = Experiment.create(lesson=lesson_name(options.lesson), table=table, dataset=dataset, **holding)
-        if table and "hidden" not in settings and (how := describe_tuning(table)):
+        if "hidden" not in settings and (how := describe_tuning(usual)):
             print(how, file=sys.stderr)
         session = Session(usual.with_settings(**settings))
         session.note_choices(usual, list(settings))

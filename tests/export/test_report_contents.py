@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from bpsim.data.column import Column
+from bpsim.data.table import Table
 from bpsim.engine.trainer import Position
 from bpsim.errors import InputError
 from bpsim.export.pictures import without_hover
@@ -140,3 +142,13 @@ def test_a_lessons_mistake_about_its_report_is_named(tmp_path, top, step, cause)
     (tmp_path / "own.toml").write_text(f'{top}\n[[step]]\nsay = "Look."\n{step}')
     with pytest.raises(InputError, match=cause):
         read_lesson(tmp_path / "own.toml")
+
+
+def test_the_rows_of_a_sorted_table_show_every_class_and_the_mistakes():
+    labels = np.repeat([0.0, 1, 2], 100)
+    sizes = labels + np.random.default_rng(0).normal(0, 0.3, 300)
+    columns = Column("size", "number", "input", sizes), Column("kind", "category", "target", labels, tuple("abc"))
+    session = trained(table=Table("sorted", columns))
+    rows, wrong = grid(described(session), "mistakes first")[1:], 1 - session.snapshot().scores["test"].accuracy
+    assert len(rows) == 20 and {row[1] for row in rows} == set("abc")
+    assert sum(row[1] != row[2] for row in rows) == round(45 * wrong) > 0

@@ -185,12 +185,26 @@ def _predicted(problem: Problem, outputs: np.ndarray, targets: np.ndarray) -> Co
     return columns
 
 
+def _mistakes_and_others(rows: np.ndarray, wrong: np.ndarray, most: int) -> np.ndarray:
+    """The first rows of a file that is sorted by class would all be of one class."""
+
+    def spread(some: np.ndarray, count: int) -> np.ndarray:
+        return some[np.linspace(0, len(some) - 1, min(count, len(some))).astype(int)]
+
+    mistakes = spread(rows[wrong], max(most // 2, most - int(np.count_nonzero(~wrong))))
+    return np.append(mistakes, spread(rows[~wrong], most - len(mistakes)))
+
+
 def rows(report: Outline, work: Work) -> None:
     end, dataset = work.end, work.end.problem.dataset
     part = list(end.scores)[-1]
     every = getattr(end.problem.split, part)
     every = every if dataset.times is None else every[dataset.times[every].argsort(kind="stable")]
-    shown = every[: _MOST_ROWS if work.own_data or part != "train" else FIRST_ROWS]
+    most, labels = _MOST_ROWS if work.own_data or part != "train" else FIRST_ROWS, end.problem.labels
+    shown, some = every[:most], _("The answers for the first {shown} of {count:,} rows ({part}).")
+    if labels is not None and work.own_data and len(every) > most:
+        shown = _mistakes_and_others(every, class_numbers(end.outputs[every]) != labels[every], most)
+        some = _("The answers for {shown} of {count:,} rows ({part}): mistakes first, then rows from throughout.")
     numbers = shown if dataset.table_rows is None else dataset.table_rows[shown]
     columns = [(_("Row"), [f"{row + 1:,}" for row in numbers])]
     columns += _time_column(end.problem, None if dataset.times is None else dataset.times[shown])
@@ -205,7 +219,7 @@ def rows(report: Outline, work: Work) -> None:
             "The answers for the {count:,} row ({part}).", "The answers for all {count:,} rows ({part}).", len(every)
         )
         if len(shown) == len(every)
-        else _("The answers for the first {shown} of {count:,} rows ({part}).")
+        else some
     )
     report.section(_("Results by row"))
     _add_table(report, caption.format(shown=len(shown), count=len(every), part=_(PART_LABELS[part])), columns)
@@ -220,7 +234,7 @@ def forecast(report: Outline, work: Work) -> None:
         (_("Row"), [f"{row + 1:,}" for row in shown])
     ]
     inputs = [each for each in table.with_role("input") if each is not table.time_column]
-    columns += [(each.name, cells(each, shown)) for each in inputs if len(inputs) <= _MOST_INPUTS]
+    columns += [(each.name, cells(each, shown)) for each in inputs[:_MOST_INPUTS] if not table.image_shape]
     targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
     columns += _predicted(problem, outlook.outputs[shown], targets[shown])
     beyond = beyond_training(problem, work.end.network, outlook.inputs)

@@ -84,7 +84,8 @@ def compare(kept: Sequence[Kept]) -> Comparison:
         if values != columns[0][1]:
             columns.append(({"eta": "η", "hidden": _("Hidden neurons")}.get(name, _(SETTINGS[name].label)), values))
     flags = {
-        _("Edited start"): [record.start.departs_from_seed for record in records],
+        _("Edited start"): [each.start.departs_from_seed and not each.start.inherited for each in records],
+        _("Trained before"): [record.start.inherited for record in records],
         _("Changed mid-run"): [bool(label_changes(record.start, record.changes_in_effect)) for record in records],
     }
     columns += [(title, [_("yes") if on else _("no") for on in ons]) for title, ons in flags.items() if any(ons)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from bpsim.data.table import Table
 from bpsim.engine.methods import METHODS
 from bpsim.engine.network_settings import shape_text
 from bpsim.i18n import _, listed, ngettext
@@ -48,10 +47,10 @@ def describe_all(settings: Mapping[str, SettingValue]) -> str:
     return listed(describe(name, value) for name, value in settings.items())
 
 
-def describe_tuning(table: Table) -> str:
-    """How the table's own settings were found, if by trying."""
-    tuning = last_tuning(table)
-    if tuning is None or not tuning.folds:
+def describe_tuning(experiment: Experiment) -> str:
+    """How its network was found, if by trying."""
+    tuning = last_tuning(table) if (table := experiment.data.table) else None
+    if tuning is None or not tuning.folds or list(experiment.design.hidden) != tuning.settings["hidden"]:
         return ""
     if tuning.settings["direct"] and tuning.settings["l2"] == tuning.candidates[0]["l2"]:
         return _(

@@ -60,7 +60,7 @@ class DataStrip(QFrame):
         self.hide()
         self._import: ImportState | None = None
         self._table: Table | None = None
-        self._in_lesson, self._missing = False, "fill"
+        self._in_lesson, self._missing, self._tuning = False, "fill", ""
         self._source: Source | None = None
         """What is being read."""
 
@@ -173,8 +173,9 @@ class DataStrip(QFrame):
         self.predict_action.setEnabled(ready)
         if predict := self._dialogs.predict.made:
             predict.follow(experiment)
-        if (experiment.data.table, experiment.data.missing) != (self._table, self._missing):
-            self._missing = experiment.data.missing
+        tuning = describe_tuning(experiment)
+        if (experiment.data.table, experiment.data.missing, tuning) != (self._table, self._missing, self._tuning):
+            self._missing, self._tuning = experiment.data.missing, tuning
             self._table, self._in_lesson = experiment.data.table, experiment.lesson is not None
             if not self.jobs.busy:
                 self._describe()
@@ -186,7 +187,7 @@ class DataStrip(QFrame):
             self.setVisible(table is not None and not self._in_lesson and not is_symbols(table))
         if table is not None:
             imported = self._import if self._import and self._import.table is table else None
-            text = describe_table(table, [*(imported.notes if imported else ()), describe_tuning(table)], self._missing)
+            text = describe_table(table, [*(imported.notes if imported else ()), self._tuning], self._missing)
             for line, part in zip((self.summary, self.details), text.split("\n", 1), strict=True):
                 line.setText(part)
                 line.setToolTip(tip(part))

@@ -163,7 +163,7 @@ class PredictDialog(Dialog):
 
     def _cells_of(self, text: str) -> list[str] | None:
         """Semicolons make room for decimal commas, and commas for labels with spaces in them."""
-        splits = (re.split(gap, text.strip()) for gap in (r"[;；\t]", r"[,，]", r"\s+"))
+        splits = (re.split(gap, text.strip()) for gap in (r"[;；\t]", r"[,，]", "、", r"\s+"))
         return next((cells for cells in splits if len(cells) == len(self._inputs) and text.strip()), None)
 
     def _add_typed_row(self) -> None:

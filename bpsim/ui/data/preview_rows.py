@@ -49,7 +49,7 @@ class PreviewRows(TextModel):
         assert self.state is not None and self.state.grid is not None
         guess = self.state.guesses[column]
         if row < len(TOP_ROWS):
-            return (f"{_(ROLES[guess.role])} ▾", f"{_(KINDS[guess.kind])} ▾", guess.reason)[row]
+            return (f"{_(ROLES[guess.role])} ▼", f"{_(KINDS[guess.kind])} ▼", guess.reason)[row]
         cells, place = self.state.grid.columns[column], row - len(TOP_ROWS)
         if guess.kind == "date" and not np.isnan(cells.dates.days[place]):
             return self._dates(column)[place]

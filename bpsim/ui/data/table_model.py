@@ -41,7 +41,7 @@ class TypedRows(TextModel):
         return self.cells[row][column] if row < len(self.cells) else ""
 
     def title(self, column: int) -> str:
-        return f"{_(ROLES[self.roles[column]])} ▾"
+        return f"{_(ROLES[self.roles[column]])} ▼"
 
     def look(self, row: int, column: int) -> str:
         return "strong" if row == 0 else {"target": "marked", "ignore": "faint"}.get(self.roles[column], "")
