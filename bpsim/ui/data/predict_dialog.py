@@ -23,6 +23,7 @@ from bpsim.lab.analysis.images import images_of
 from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, read_new_rows
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
+from bpsim.lab.runs.forecast import can_forecast
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
@@ -100,18 +101,33 @@ class PredictDialog(Dialog):
         self.setAcceptDrops(True)
         self.arrange(tools, self.view, buttons=(JobBar(self.jobs), self.copy_button, self.save_button), size=(780, 460))
         self._inputs: list[str] = []
+        self._header: list[str] = []
         self._typed: list[list[str]] = []
+        self._is_news = True
+        """Whether the project does not have the rows on show yet."""
 
     @property
     def _listed_inputs(self) -> str:
         return listed(self._inputs)[:300]
 
     def begin(self) -> None:
-        if not self.isVisible():
+        if opens := not self.isVisible():
             self._inputs = []  # answers from before would be out of date
         self.show_in_front()
-        self.follow(self._worker.status.snapshot.experiment)
+        snapshot = self._worker.status.snapshot
+        self.follow(snapshot.experiment)
         self.entry.setFocus()
+        rows = snapshot.findings.asked
+        if opens and rows and not rows.image_shape and not can_forecast(snapshot.problem):
+            self._take_up(rows)
+
+    def _take_up(self, rows: Table) -> None:
+        """The rows that were last predicted, perhaps before saving. Typed ones are added to them."""
+        others = [each for each in (*rows.time_columns, *rows.with_role("target")) if each.role != "input"]
+        columns = rows.with_role("input") + [each for each in others if not np.isnan(each.values).all()]
+        self._header = [each.name for each in columns]
+        self._predict_typed([list(cells) for cells in zip(*(each.texts() for each in columns), strict=True)])
+        self._is_news = False
 
     def follow(self, experiment: Experiment) -> None:
         """Starts afresh if the window has gone on to data with other inputs."""
@@ -176,12 +192,15 @@ class PredictDialog(Dialog):
         if not new:
             self.complain(_("Type one value for each of: {names}.").format(names=self._listed_inputs))
             return
-        rows, lines = [*self._typed, *new], io.StringIO()
-        csv.writer(lines, delimiter="\t").writerows([self._inputs, *rows])
+        self._header = self._header if self._typed else self._inputs
+        self._predict_typed([*self._typed, *(row + [""] * (len(self._header) - width) for row in new)])
+        self.entry.selectAll()
+
+    def _predict_typed(self, rows: list[list[str]]) -> None:
+        csv.writer(lines := io.StringIO(), delimiter="\t").writerows([self._header, *rows])
         source, options = text_source(lines.getvalue()), ReadOptions(header=True, separator="tab")
         self.predict(lambda _options, progress: replace(source(options, progress), lines=None))  # there is no file
         self._typed = rows
-        self.entry.selectAll()
 
     def _choose_part(self) -> None:
         self.predict(self._source, self.part.currentData())
@@ -199,6 +218,7 @@ class PredictDialog(Dialog):
 
     def predict(self, source: Source, chosen: ReadOptions | None = None) -> None:
         snapshot, self._typed, self._source = self._worker.status.snapshot, [], source
+        self._is_news = True
 
         def read(progress: Progress) -> Grid:
             return read_new_rows(
@@ -230,7 +250,7 @@ class PredictDialog(Dialog):
         self.say("\n".join(filter(None, lines)), bad=bool(found.problems or doubt_about(snapshot)))
         if self._typed:
             self.view.scrollToBottom()
-        if found.outlook and found.rows <= _MOST_IN_RESULT and snapshot.experiment.data.table:
+        if self._is_news and found.outlook and found.rows <= _MOST_IN_RESULT and snapshot.experiment.data.table:
             self._worker.send(Session.ask_about, found.outlook.rows)
 
     def _text(self) -> str:
@@ -245,7 +265,7 @@ class PredictDialog(Dialog):
         self.jobs.run_instead(lambda _progress: self._text(), done, self.complain)
 
     def _ask_where(self) -> None:
-        self.ask_for_csv(_("Save the predictions"), "predictions.csv", self.save)
+        self.ask_for_csv(_("Save the predictions"), _("predictions") + ".csv", self.save)
 
     def save(self, path: str) -> None:
         def write(_progress: Progress) -> str:

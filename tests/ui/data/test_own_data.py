@@ -16,6 +16,7 @@ from bpsim.figures.base.selection import ERASER
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson_registry import lessons
 from tests.ui.driving import LEFT, PLAIN, pixel
+from tests.ui.filing import answering, save, title
 
 SQUARES = "x,y\n" + "".join(f"{x},{x * x}\n" for x in range(1, 101))
 CROPS = "Trial 4\n\nNo;Rain;Soil;Yield\n" + "".join(
@@ -317,3 +318,23 @@ def test_the_strip_names_the_chosen_network_only_while_it_is_in_use(user):
     assert "Cross-validation chose" in strip.details.text()
     user.press("Ctrl+]")
     assert "Cross-validation" not in strip.details.text()
+
+
+def test_predicted_rows_come_back_with_the_project_and_typing_adds_to_them(user, tmp_path):
+    (tmp_path / "squares.csv").write_text(SQUARES)
+    drop(user, tmp_path / "squares.csv")
+    dialog = predictor_of(user)
+    QApplication.clipboard().setText("x,y\n2.5,6.25\n3.5,12.25\n")
+    dialog.paste()
+    finish(user, dialog)
+    dialog.close()
+    save(user, tmp_path / "squares")
+    user.press("Ctrl+N")
+    answering(user, lambda: user.window.open_file(str(tmp_path / "squares.bpsim")))
+    finish(user, dialog := predictor_of(user))
+    assert dialog.model.rowCount() == 2 and not title(user).endswith("*")
+    enter_row(user, dialog, "9")
+    assert [each.texts() for each in user.snapshot.findings.asked.columns] == [
+        ["2.5", "3.5", "9"],
+        ["6.25", "12.25", ""],
+    ]
