@@ -10,9 +10,10 @@ _MOST_NAMES, _LONGEST_NAME = 6, 40
 
 
 def _names(columns: list[Column]) -> str:
-    names = [" ".join(column.name.split()) for column in columns[:_MOST_NAMES]]
+    most = _MOST_NAMES + (len(columns) == _MOST_NAMES + 1)  # "and 1 more" is no shorter than its name
+    names = [" ".join(column.name.split()) for column in columns[:most]]
     shown = [name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…" for name in names]
-    more = _(" and {count:,} more").format(count=len(columns) - _MOST_NAMES) if len(columns) > _MOST_NAMES else ""
+    more = _(" and {count:,} more").format(count=len(columns) - most) if len(columns) > most else ""
     return listed(shown) + more
 
 

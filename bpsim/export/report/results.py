@@ -39,6 +39,7 @@ def training(report: Outline, work: Work) -> None:
         _("The final training error ({measure}) is {error}.").format(
             measure=measure, error=significant(end.errors[0], 4)
         ),
+        _("It is measured on the scaled targets.") if end.experiment.data.scale_targets != "none" else "",
     )
     if end.search:
         report.figure(
