@@ -4,16 +4,17 @@ import threading
 import time
 
 import pytest
-from PySide6.QtCore import QObject
 
 from bpsim.errors import InputError
+from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.latest_result import LatestResult
+from bpsim.figures.base.theme import LIGHT
 from bpsim.jobs import JobRunner, close_jobs
 
 
 @pytest.fixture
 def figure(qapp):
-    return QObject()
+    return Figure(LIGHT)
 
 
 def _answer(work, key, job):

@@ -46,10 +46,11 @@ def next_times(times: np.ndarray, count: int, dates: bool) -> np.ndarray:
     if gap == 1 and len(days) > 10 and np.is_busday(days).all():
         return np.busday_offset(days[-1], steps).astype(float)
     for shift in (0, 1):  # the last day of a month is the day before a first
-        months = (days + shift).astype("datetime64[M]")
-        within = (days + shift - months).astype(int)
+        moved = days + np.timedelta64(shift, "D")
+        months = moved.astype("datetime64[M]")
+        within = (moved - months).astype(int)
         if gap >= 28 and np.ptp(within) == 0:
-            later = months[-1] + steps * round(gap / _MONTH)
+            later = months[-1] + steps * np.timedelta64(round(gap / _MONTH), "M")
             return later.astype("datetime64[D]").astype(float) + within[0] - shift
     return known[-1] + gap * steps
 

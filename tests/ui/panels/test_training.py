@@ -132,7 +132,8 @@ def test_every_tab_draws_a_diverged_run(user, name):
     ).all()
     for tab in TABS:
         figure = user.tab(tab)
-        assert figure.snapshot is user.snapshot and not figure.grab().isNull()
+        user.wait_until(lambda figure=figure: figure.snapshot is user.snapshot)
+        assert not figure.grab().isNull()
     assert "nan" not in (user.training_bar.error.text() + user.panels.score.text()).lower()
     assert np.isfinite(user.panels.error_curve.curves[0].getData()).all()
 
