@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from bpsim.data.blocks import row_blocks
 from bpsim.data.ink import INKED, background, boxes, centres
 
 Stroke = tuple[tuple[float, float], ...]
@@ -62,7 +63,11 @@ class Handwriting:
         measured = cls(
             shape,
             float(np.median(sides.max(axis=1))),
-            float(np.median(_stroke_widths(shares))),
+            float(
+                np.median(
+                    np.hstack([_stroke_widths(shares[part]) for part in row_blocks(len(shares), images.shape[1])])
+                )
+            ),
             _pair((masses if by_mass else middles).mean(axis=0)),
             by_mass,
             _pair(limits[0]),

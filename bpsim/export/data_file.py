@@ -1,11 +1,10 @@
 """The samples that are too many for a script, as a compressed file beside it."""
 
-import io
 from pathlib import Path
 
 import numpy as np
 
-from bpsim.export.saving import save_bytes
+from bpsim.export.saving import saving
 from bpsim.lab.runs.record import Record
 
 
@@ -13,10 +12,10 @@ def save_data_file(path: Path, record: Record) -> None:
     """As .mat or .npz, by its name. The rows are in the order of the parts."""
     from scipy.io import savemat
 
-    dataset, rows, content = record.start.data.load(), np.concatenate(record.start.problem.split), io.BytesIO()
+    dataset, rows = record.start.data.load(), np.concatenate(record.start.problem.split)
     inputs, targets = dataset.inputs[rows], dataset.targets[rows]
-    if path.suffix == ".mat":
-        savemat(content, {"inputs": inputs, "targets": targets}, do_compression=True)
-    else:
-        np.savez_compressed(content, inputs=inputs, targets=targets)
-    save_bytes(str(path), content.getvalue())
+    with saving(str(path)) as file:
+        if path.suffix == ".mat":
+            savemat(file, {"inputs": inputs, "targets": targets}, do_compression=True)
+        else:
+            np.savez_compressed(file, inputs=inputs, targets=targets)

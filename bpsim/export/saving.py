@@ -49,20 +49,20 @@ def save_text(path: str, text: str, encoding: str = "utf-8") -> None:
 
 
 def save_bytes(path: str, content: bytes) -> None:
-    with _saving(path) as file:
+    with saving(path) as file:
         file.write(content)
 
 
 def save_table(path: str, write: Callable[[TextIO], object]) -> None:
     """`write` puts the rows straight into the file, since a large table's text would fill the memory."""
-    with _saving(path) as file:
+    with saving(path) as file:
         text = io.TextIOWrapper(file, _TABLE_ENCODING, "replace", newline="")
         write(text)
         text.detach()
 
 
 @contextlib.contextmanager
-def _saving(path: str) -> Iterator[BinaryIO]:
+def saving(path: str) -> Iterator[BinaryIO]:
     try:
         if Path(path).suffix.lower() == SUFFIX:
             raise OSError(0, _("that name is for a project"))

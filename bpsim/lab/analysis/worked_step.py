@@ -118,7 +118,7 @@ def work_out_step(record: Record, check: Callable[[], None] = lambda: None) -> W
 
     size = training.batch_size or samples.train_rows
     batch = range(sample // size * size, min(samples.train_rows, sample // size * size + size))
-    together = samples.subset(order[batch.start : batch.stop])
+    together = samples if len(batch) == samples.train_rows else samples.subset(order[batch.start : batch.stop])
     gradient = Inspection(network, together, training, Draws(seed, before + batch.start)).gradient
     job = trainer.space.job
     rate, last_changes = float(job["rate"]), trainer.space.read("velocity")

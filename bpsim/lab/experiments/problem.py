@@ -4,7 +4,7 @@ import contextlib
 import functools
 import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -41,10 +41,10 @@ def _scaling(kind: str, table: np.ndarray, span: tuple[float, float]) -> Scaling
     return Scaling.none(table, logistic=kind == "logistic")
 
 
-def _standard_scaling(inputs: np.ndarray, rows: np.ndarray) -> Scaling:
+def _training_columns(inputs: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
     """Many pixels are taken some columns at a time."""
     parts = row_blocks(inputs.shape[1], len(rows), _CELLS_AT_ONCE) if inputs.dtype == np.float32 else [slice(None)]
-    return Scaling.joined([Scaling.standard(inputs[rows, part].astype(float, copy=False)) for part in parts])
+    return (inputs[rows, part].astype(float, copy=False) for part in parts)
 
 
 class Problem:
@@ -65,7 +65,8 @@ class Problem:
             raise InputError(message.format(least=least))
         self._extremes = extremes(inputs, self.split.train)
         if choice.scale_inputs == "standard":
-            self.input_scaling = _standard_scaling(inputs, self.split.train)
+            parts = _training_columns(inputs, self.split.train)
+            self.input_scaling = Scaling.joined([Scaling.standard(each) for each in parts])
         else:
             self.input_scaling = _scaling(choice.scale_inputs, self._extremes, (-1, 1))
         self.target_scaling = _scaling(choice.scale_targets, targets, target_span)
@@ -104,8 +105,8 @@ class Problem:
 
     @functools.cached_property
     def _means(self) -> np.ndarray:
-        inputs = self._given.inputs[self.split.train]
-        return np.nansum(inputs, axis=0, dtype=float) / np.maximum((~np.isnan(inputs)).sum(axis=0), 1)
+        parts = _training_columns(self._given.inputs, self.split.train)
+        return np.hstack([np.nansum(each, axis=0) / np.maximum((~np.isnan(each)).sum(axis=0), 1) for each in parts])
 
     def filled(self, inputs: np.ndarray) -> np.ndarray:
         """With the training rows' mean in each gap."""
