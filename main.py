@@ -293,9 +293,8 @@ def relaunch(python: str, arguments: "list[str]") -> int:
     import tempfile
 
     # A file, unlike sys.stderr, also catches what Qt prints as it aborts.
-    with (
-        tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") if unseen else contextlib.nullcontext() as log
-    ):
+    holder = tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") if unseen else None  # noqa: SIM115
+    with holder or contextlib.nullcontext() as log:
         # With no stdout to inherit, the child would get a broken pipe.
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL if is_windowed() else None, stderr=log)
         for number in (signal.SIGINT, signal.SIGTERM):

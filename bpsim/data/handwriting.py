@@ -60,14 +60,11 @@ class Handwriting:
         # Whichever was used to centre them varies less. A box that fills the picture leaves no room to move.
         by_mass = bool(masses.std(axis=0).sum() < middles.std(axis=0).sum())
         limits = np.percentile(sides, [3, 90], axis=0) if len(shares) >= _ENOUGH_FOR_LIMITS else (cls.least, cls.most)
+        widths = np.hstack([_stroke_widths(shares[part]) for part in row_blocks(len(shares), images.shape[1])])
         measured = cls(
             shape,
             float(np.median(sides.max(axis=1))),
-            float(
-                np.median(
-                    np.hstack([_stroke_widths(shares[part]) for part in row_blocks(len(shares), images.shape[1])])
-                )
-            ),
+            float(np.median(widths)),
             _pair((masses if by_mass else middles).mean(axis=0)),
             by_mass,
             _pair(limits[0]),
