@@ -55,7 +55,7 @@ class DataStrip(QFrame):
             _("Check the columns…"), _("See how the data was read, and change it."), "chip", clicked=self.show_preview
         )
         close = button("", _("Hide this line."), "quiet", icon("close", theme.muted), self.hide)
-        lines = column(self.summary, self.details, spacing=0)
+        lines = column(self.summary, self.details, spacing=2)
         row(self.title, lines, self.job_bar, self.review, close, parent=self, spacing=12, margins=(12, 4, 6, 4))
         self.hide()
         self._import: ImportState | None = None

@@ -94,6 +94,7 @@ def enter_row(user, dialog, text):
 
 
 def stroke(user, *points):
+    user.wait_until(lambda: user.panels.result.snapshot)  # after a change of theme, the new panels come a moment later
     plot = user.panels.result.current.plot
     user.drag(plot, *(pixel(plot, *point) for point in points))
 
