@@ -43,12 +43,14 @@ class ProgramFormat:
 
     def caveat(self, record: Record, script: str | None = None, data: Path | None = None) -> str:
         """To be told on exporting. Empty if the program does all that its kind promises."""
-        notes = [caveat(record, data.name if data else "") if self.trains else ""]
-        if data:
-            notes.insert(0, _("The data is in {name}. Keep it beside the script.").format(name=data.name))
+        notes = []
         if script and self.suffix == ".m" and not _RUNNABLE.fullmatch(Path(script).stem):
             message = _("MATLAB cannot run a script named {name}. Rename it with letters and digits, such as {stem}.m.")
-            notes.insert(0, message.format(name=Path(script).name, stem=self.stem))
+            notes.append(message.format(name=Path(script).name, stem=self.stem))
+        if data:
+            notes.append(_("The data is in {name}. Keep it beside the script.").format(name=data.name))
+        if self.trains:
+            notes.append(caveat(record, data.name if data else ""))
         return joined(*filter(None, notes))
 
 

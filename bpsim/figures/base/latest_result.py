@@ -19,7 +19,7 @@ class LatestResult(Generic[Value]):
     def __init__(self, figure: Figure) -> None:
         self.result: Value | None = None
         self._jobs = JobRunner(figure)
-        self._jobs.interrupted.connect(self._forget)
+        self._jobs.interrupted.connect(self._drop_result)
         figure.forgotten.connect(self.clear)
         self._key: object = None
         self._cooldown_ends = 0.0
@@ -45,5 +45,6 @@ class LatestResult(Generic[Value]):
     def clear(self) -> None:
         self._key = self.result = None
 
-    def _forget(self) -> None:
+    def _drop_result(self) -> None:
+        """The key stays, or a job that failed would be started again on every frame."""
         self.result = None
