@@ -12,7 +12,7 @@ from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.latest_result import LatestResult
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.training.error_curve import kept_pen
-from bpsim.lab.analysis.trails import NO_TRAIL, Trail, first_steps
+from bpsim.lab.analysis.trails import NO_TRAIL, Trail, early_changes, first_steps
 from bpsim.lab.analysis.weight_paths import WeightPaths
 from bpsim.lab.experiments.weight_edits import Weight
 from bpsim.lab.runs.record import Record
@@ -54,8 +54,12 @@ class TrailFinder:
     def find(self, snapshot: Snapshot, axes: list[Weight], moving: bool) -> tuple[list[RunTrail], bool]:
         """Those of other runs and last the present one's, and whether all their steps are known."""
         others, own, earlier = self._other_runs(snapshot), snapshot.future or snapshot, self._replay.result or {}
+
+        def key_of(run: Record | Snapshot) -> tuple:
+            return run.checkpoints[0], early_changes(run.checkpoints[0], run.changes), *axes
+
         runs = {
-            (run.checkpoints[0], run.changes, *axes): (run.start, run.checkpoints[0], run.search, run.changes)
+            key_of(run): (run.start, run.checkpoints[0], run.search, run.changes)
             for run in (*(record for record, _pen, _name in others), own)
         }
 
@@ -68,7 +72,7 @@ class TrailFinder:
         replayed = self._replay.result or {}
 
         def trail(run: Record | Snapshot, epochs: np.ndarray, points: np.ndarray) -> Trail:
-            steps = replayed.get((run.checkpoints[0], run.changes, *axes), NO_TRAIL)
+            steps = replayed.get(key_of(run), NO_TRAIL)
             return steps.until(epochs[-1]).then(epochs, np.clip(points, -1e12, 1e12))
 
         if self._others[0] != (state := (others, axes, set(replayed))):

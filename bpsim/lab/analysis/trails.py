@@ -37,6 +37,11 @@ class Trail(NamedTuple):
 NO_TRAIL = Trail(np.empty(0), np.empty((0, 2)), 0)
 
 
+def early_changes(first: Checkpoint, changes: Sequence[Change]) -> tuple[Change, ...]:
+    """Those that can bear on the first steps. A later one need not have them replayed."""
+    return tuple(change for change in changes if change.position.epoch <= first.state.position.epoch + _MOST_STEPS)
+
+
 def first_steps(
     start: Experiment,
     first: Checkpoint,

@@ -25,6 +25,11 @@ class WeightPaths:
     def index(self, network: Network, weight: Weight) -> int:
         return int(self._indices[weight.layer][cell(network, weight)])
 
+    def _rows(self, network: Network, weights: Sequence[Weight], points: Sequence[Checkpoint]) -> list[np.ndarray]:
+        indices = np.array([self.index(network, weight) for weight in weights], int)
+        # Not `take`, which would give up the GIL at every checkpoint and wait to get it back.
+        return [point.state.arrays["weights"][indices] for point in points]
+
     def paths(
         self, snapshot: Snapshot, weights: Sequence[Weight], whole: bool = False
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -33,9 +38,7 @@ class WeightPaths:
         if future:
             return self.path_of(future, weights)
         points = snapshot.checkpoints
-        indices = [self.index(network, weight) for weight in weights]
-        epochs = [point.state.position.epoch for point in points]
-        rows = [point.state.arrays["weights"].take(indices) for point in points]
+        epochs, rows = [point.state.position.epoch for point in points], self._rows(network, weights, points)
         epochs.append(snapshot.position.epoch + snapshot.position.sample / snapshot.problem.samples.train_rows)  # type: ignore[arg-type]
         rows.append(np.array([weight_value(network, weight) for weight in weights]))
         return np.array(epochs, float), np.nan_to_num(np.array(rows))
@@ -43,10 +46,8 @@ class WeightPaths:
     def path_of(self, record: Record, weights: Sequence[Weight]) -> tuple[np.ndarray, np.ndarray]:
         """The same for another run."""
         points, rows = (*record.checkpoints, record.end), record.start.problem.samples.train_rows
-        indices = [self.index(record.untrained, weight) for weight in weights]
         epochs = [epoch + sample / rows for epoch, sample in (point.state.position for point in points)]
-        values = np.array([point.state.arrays["weights"].take(indices) for point in points], float)
-        return np.array(epochs), np.nan_to_num(values)
+        return np.array(epochs), np.nan_to_num(np.array(self._rows(record.untrained, weights, points), float))
 
     def gradient_sizes(self, snapshot: Snapshot, check: Callable[[], None]) -> tuple[np.ndarray, np.ndarray]:
         """Epochs, and for each the length of every layer's gradient over the training rows."""
