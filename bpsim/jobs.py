@@ -9,10 +9,9 @@ from typing import TypeVar
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, QTimer, Signal
 
 from bpsim.errors import InputError
+from bpsim.progress import Progress
 
 Outcome = TypeVar("Outcome")
-Progress = Callable[[float], None]
-"""Work calls this now and then with the share that is done. It raises if the work should stop."""
 
 _SLOWEST_POLL_MILLISECONDS = 20
 _SLOW_SECONDS = 0.16

@@ -5,13 +5,13 @@ import functools
 import math
 import numbers
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
+from bpsim.typed_text import plain_signs
 
 SettingValue: TypeAlias = Any
 """Its type follows from the setting's name, which a type checker cannot know."""
@@ -46,7 +46,7 @@ class Setting:
 
     def parse(self, text: str) -> SettingValue:
         """The value that a person means by `text`, which may be typed with full-width characters."""
-        text = unicodedata.normalize("NFKC", text).replace("−", "-").strip()
+        text = plain_signs(text).strip()
         if self.none and text.lower() in ("none", self.none, _(self.none)):
             return None
         if self.many:

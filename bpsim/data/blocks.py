@@ -1,20 +1,15 @@
 """Large tables of numbers, handled without a copy of the whole in double precision."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
+
+from bpsim.row_blocks import CACHED_CELLS, row_blocks
 
 LARGE_CELLS = 1_000_000
 """From this size, pixels are kept in single precision, and copies of the data are spared."""
 
 COMPACT_TYPES = (np.dtype("u1"), np.dtype("<f4"))
-
-_CELLS_AT_ONCE = 1 << 16  # they stay in the processor's cache
-
-
-def row_blocks(rows: int, width: int, cells: int = _CELLS_AT_ONCE) -> Iterator[slice]:
-    step = max(1, cells // max(1, width))
-    return (slice(start, start + step) for start in range(0, rows, step))
 
 
 def _fits(block: np.ndarray, dtype: np.dtype) -> bool:
@@ -52,6 +47,6 @@ def side_by_side(columns: Sequence[np.ndarray]) -> np.ndarray:
 
 def extremes(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """Two rows: each column's least and greatest value in these `rows`."""
-    blocks = (table[rows[part]] for part in row_blocks(len(rows), table.shape[1], 8 * _CELLS_AT_ONCE))
+    blocks = (table[rows[part]] for part in row_blocks(len(rows), table.shape[1], 8 * CACHED_CELLS))
     found = np.array([(each.min(axis=0), each.max(axis=0)) for each in blocks], float)
     return np.array([found[:, 0].min(axis=0), found[:, 1].max(axis=0)])

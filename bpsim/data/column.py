@@ -6,6 +6,7 @@ import numpy as np
 
 from bpsim.data.timeline import date_texts
 from bpsim.i18n import N_
+from bpsim.typed_text import number_text
 
 KINDS = {"number": N_("number"), "category": N_("category"), "date": N_("date")}
 ROLES = {"input": N_("input"), "target": N_("target"), "ignore": N_("ignore")}
@@ -53,5 +54,5 @@ class Column:
         elif self.unit == "%":
             texts[known] = [f"{100 * value:.15g}%" for value in values.tolist()]
         else:
-            texts[known] = [f"{repr(value).removesuffix('.0')} {self.unit}".rstrip() for value in values.tolist()]
+            texts[known] = [f"{number_text(value)} {self.unit}".rstrip() for value in values.tolist()]
         return texts.tolist()

@@ -7,7 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from bpsim.data.blocks import LARGE_CELLS, row_blocks
+from bpsim.data.blocks import LARGE_CELLS
+from bpsim.row_blocks import row_blocks
 
 _BY_ROW = ("inputs", "targets", "table_rows", "times", "subjects", "in_fold")
 _HASH_FACTOR = np.uint64(0x9E3779B97F4A7C15)

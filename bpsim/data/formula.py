@@ -3,7 +3,6 @@
 import ast
 import functools
 import re
-import unicodedata
 import warnings
 from collections.abc import Callable, Mapping
 from typing import TypeVar
@@ -16,6 +15,7 @@ from bpsim.data.column import Column
 from bpsim.data.table import LARGEST_NUMBER, Table
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
+from bpsim.typed_text import plain_signs
 
 Key = TypeVar("Key")
 MOST_VARIABLES = 6
@@ -58,8 +58,8 @@ class Formula:
         if len(text) > _LONGEST:
             raise InputError(_("A formula can have at most {limit} characters.").format(limit=_LONGEST))
         self.text = " ".join(text.split())
-        source = unicodedata.normalize("NFKC", self.text.replace("²", "^2").replace("³", "^3")).lower()
-        source = source.translate(str.maketrans({"−": "-", "×": "*", "·": "*", "÷": "/", "π": "pi"}))
+        source = plain_signs(self.text.replace("²", "^2").replace("³", "^3")).lower()
+        source = source.translate(str.maketrans({"×": "*", "·": "*", "÷": "/", "π": "pi"}))
         source = re.sub(r"\.([*/^])", r"\1", re.sub(r"^\w+(\([\w, ]*\))? ?=(?!=)", "", source))  # "y =" and MATLAB's .*
         try:
             with warnings.catch_warnings(action="ignore"):

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from bpsim.data.blocks import row_blocks
 from bpsim.data.ink import INKED, background, boxes, centres
+from bpsim.row_blocks import row_blocks
 
 Stroke = tuple[tuple[float, float], ...]
 """Points (x, y) in any unit, with y downwards."""

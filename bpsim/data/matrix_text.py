@@ -2,12 +2,12 @@
 
 import math
 import re
-import unicodedata
 
 import numpy as np
 
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.typed_text import plain_signs
 
 _LONGEST_TEXT = 60_000_000
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -28,8 +28,8 @@ def parse_matrix(text: str) -> np.ndarray:
     if len(text) > _LONGEST_TEXT:
         raise InputError(_("That is too much text for any layer's matrix."))
     text = _RAISED_DIGIT.sub("^\\g<0>", text)  # normalising alone would turn 10² into 102
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("\r\n", "\n").replace("\r", "\n")
-    text = _PROMPT_LINE.sub("", text.lstrip("\ufeff"))
+    text = plain_signs(text).replace("\r\n", "\n").replace("\r", "\n")
+    text = _PROMPT_LINE.sub("", text)
     if "[" in text:  # only source has comments; in a spreadsheet, % is a unit
         text = re.sub(r"%.*", "", text)
     text = _NUMPY_CALL.sub(r"\1", _ASSIGNMENT.sub("", re.sub(r"\.\.\.[ ]*\n", " ", text)))

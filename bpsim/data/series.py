@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from bpsim.data.blocks import row_blocks
 from bpsim.data.dataset import Dataset
 from bpsim.data.table import MOST_CELLS, MOST_COLUMNS
 from bpsim.data.timeline import step_numbers
 from bpsim.errors import InputError
 from bpsim.i18n import _, joined
+from bpsim.row_blocks import row_blocks
 
 _USUAL_LAGS, _LONGEST_SEASON = 3, 60
 _STRONG_CORRELATION = 0.4

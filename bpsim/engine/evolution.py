@@ -1,11 +1,14 @@
 """Two ways to breed starting weights.
 
 Each yields a population, a row per member, and is sent the members' errors. The next population overwrites it.
+Members are bred a few at a time, since a large network's population is too large for many copies.
 """
 
 from collections.abc import Callable, Generator
 
 import numpy as np
+
+from bpsim.row_blocks import row_blocks
 
 Populations = Generator[np.ndarray, np.ndarray, None]
 Evolve = Callable[[np.ndarray, int, np.random.Generator], Populations]
@@ -13,18 +16,11 @@ Evolve = Callable[[np.ndarray, int, np.random.Generator], Populations]
 BOUND = 3.0
 _TOURNAMENT, _CROSSOVER, _BLEND, _MUTATION = 3, 0.8, 0.25, 0.1
 _FIRST_INERTIA, _LAST_INERTIA, _PULL, _TOP_SPEED = 0.9, 0.4, 1.5, 1.0
-_NUMBERS_AT_ONCE = 1 << 16
-
-
-def _parts(members: np.ndarray) -> list[slice]:
-    """A few members at a time, since a large network's population is too large for many copies."""
-    step = 1 + _NUMBERS_AT_ONCE // max(1, members.shape[1])
-    return [slice(start, start + step) for start in range(0, len(members), step)]
 
 
 def genetic(members: np.ndarray, generations: int, random: np.random.Generator) -> Populations:
     """A real-coded genetic algorithm."""
-    count, parts, children = len(members), _parts(members), np.empty_like(members)
+    count, parts, children = len(members), list(row_blocks(*members.shape)), np.empty_like(members)
     errors = yield members
     for generation in range(generations):
         rivals = random.integers(count, size=(2, count, _TOURNAMENT))
@@ -43,7 +39,7 @@ def genetic(members: np.ndarray, generations: int, random: np.random.Generator) 
 
 def swarm(places: np.ndarray, generations: int, random: np.random.Generator) -> Populations:
     """Particle swarm optimisation: each particle is pulled to its own best place, and to the best of all."""
-    speeds, best_places, parts = np.zeros_like(places), places.copy(), _parts(places)
+    speeds, best_places, parts = np.zeros_like(places), places.copy(), list(row_blocks(*places.shape))
     best_errors = yield places
     for inertia in np.linspace(_FIRST_INERTIA, _LAST_INERTIA, generations):
         speeds *= inertia

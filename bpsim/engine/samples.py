@@ -18,6 +18,7 @@ from bpsim.engine.training_settings import Training
 from bpsim.engine.workspace import Workspace, address, allocate
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.row_blocks import row_blocks
 
 NO_CLASSES = np.empty(0, np.intp)
 """The `labels` of targets that are quantities, even if they happen to be 0 and 1."""
@@ -87,8 +88,7 @@ class Samples:
 
     def blocks(self, rows: int) -> Iterator[np.ndarray]:
         """The inputs of the first `rows`, some at a time."""
-        step = 1 + _CELLS_AT_ONCE // self.width
-        return (self.inputs_of(slice(start, min(start + step, rows))) for start in range(0, rows, step))
+        return map(self.inputs_of, row_blocks(rows, self.width, _CELLS_AT_ONCE))
 
     @functools.cached_property
     def is_sparse(self) -> bool:

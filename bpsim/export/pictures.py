@@ -15,13 +15,13 @@ from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QAbstractButton, QGraphicsItem, QGraphicsView, QScrollArea, QWidget
 
-from bpsim.data.reading.options import no_progress
 from bpsim.export.svg import Svg
 from bpsim.figures.base.figure import Figure
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import LIGHT, Theme
-from bpsim.jobs import Progress, close_jobs
+from bpsim.jobs import close_jobs
 from bpsim.lab.snapshot import Snapshot
+from bpsim.progress import Progress, no_progress
 
 Result = TypeVar("Result")
 Steps = Generator[None, None, Result]

@@ -14,11 +14,10 @@ from bpsim.i18n import N_, _
 from bpsim.lab.analysis.run_comparison import compare
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.snapshot import Snapshot
+from bpsim.row_blocks import row_blocks
 
 Rows = Iterable[Sequence[object]]
 TableCells = tuple[list[str], Rows]
-
-_CELLS_AT_ONCE = 100_000
 
 
 def write_csv(file: TextIO, header: Sequence[str], rows: Rows, separator: str = ",") -> None:
@@ -34,9 +33,8 @@ def csv_text(header: Sequence[str], rows: Rows, separator: str = ",") -> str:
 
 def _rows_of(columns: Sequence[np.ndarray]) -> Iterator[Sequence[object]]:
     """A few at a time, since millions of cells as Python objects would fill the memory."""
-    rows = max(1, _CELLS_AT_ONCE // len(columns))
-    for start in range(0, len(columns[0]), rows):
-        yield from zip(*(column[start : start + rows].tolist() for column in columns), strict=True)
+    for rows in row_blocks(len(columns[0]), len(columns)):
+        yield from zip(*(column[rows].tolist() for column in columns), strict=True)
 
 
 def _labels(names: Sequence[str], numbers: np.ndarray) -> np.ndarray:

@@ -26,13 +26,11 @@ def headless():
 
 
 def beside_the_window(seconds=3.0):
-    from bpsim.figures.base.theme import LIGHT
     from bpsim.lab.session.session import Session
-    from bpsim.ui.sweep.dialog import SweepDialog
     from tests.benchmarks.window import PaintCounter, started_window, wait
 
     window = started_window(lesson="xor", hidden=[2])  # too small to reach the goal soon
-    dialog = SweepDialog(window, LIGHT, window.worker)
+    dialog = window.sweep_dialog.get()
     print_row("Sweep", "Frames/s", "Runs/s", header=True)
     for name, vary in {"none": None, "bands": {"eta": [0.5, 0.8]}, "heat map": {"eta": [0.5, 1], "l2": [0, 1]}}.items():
         window.worker.send(Session.restart)

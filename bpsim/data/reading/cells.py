@@ -13,7 +13,8 @@ import numpy as np
 
 from bpsim.data.blocks import compact
 from bpsim.data.reading.dates import Dates, dates_from_numbers, is_date, read_dates
-from bpsim.data.reading.number_syntax import is_missing, label, number_text, plain, split_unit, to_number
+from bpsim.data.reading.number_syntax import is_missing, label, plain, split_unit, to_number
+from bpsim.typed_text import number_text
 
 CELL_SEPARATOR = "\0"
 """Joins many cells into one string, a piece. A string for each cell would take eight times the memory."""

@@ -13,11 +13,12 @@ from bpsim.data.reading.decimals import decimal_marks
 from bpsim.data.reading.grid import Grid, Question, column_letters, column_names
 from bpsim.data.reading.limits import SPARE_ROWS, check_shape
 from bpsim.data.reading.number_syntax import is_number
-from bpsim.data.reading.options import Progress, ReadOptions
+from bpsim.data.reading.options import ReadOptions
 from bpsim.data.reading.orientation import lies_in_columns, orientation_question, turned
 from bpsim.data.reading.table_finder import Layout, Row, find_layout, is_comment, is_footer
 from bpsim.errors import InputError
 from bpsim.i18n import _, first_few, listed
+from bpsim.progress import Progress
 
 _CELLS_IN_A_BATCH = 40_000
 _FEWEST_IN_A_BATCH = 50

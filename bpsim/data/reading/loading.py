@@ -16,21 +16,13 @@ from bpsim.data.reading.formats.registry import read_file, read_pictures
 from bpsim.data.reading.grid import Grid, Question
 from bpsim.data.reading.images import folders, idx
 from bpsim.data.reading.images.pixel_tables import clear_of, with_pixels
-from bpsim.data.reading.options import (
-    ENCODINGS,
-    NO_IMAGE,
-    SEPARATORS,
-    Progress,
-    ReadOptions,
-    no_progress,
-    parse_image,
-    part_of,
-)
+from bpsim.data.reading.options import ENCODINGS, NO_IMAGE, SEPARATORS, ReadOptions, parse_image
 from bpsim.data.reading.questions import open_questions, role_notes
 from bpsim.data.reading.selecting import find_columns
 from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.i18n import _, joined, labelled, listed
+from bpsim.progress import Progress, no_progress, part_of
 
 DECIMALS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 READING_OPTIONS = tuple(each.name for each in fields(ReadOptions) if each.name != "frame")

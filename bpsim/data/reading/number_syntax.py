@@ -4,6 +4,8 @@ import math
 import re
 import unicodedata
 
+from bpsim.typed_text import plain_signs
+
 _MISSING = {"", "?", "na", "n/a", "n.a.", "nan", "-nan", "null", "<na>", "nat", "\\n", "缺失"}
 _ERROR = re.compile(r"#(n/a|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|nv|wert!|#+)|err:\d+")
 # Among words these can be categories in their own right.
@@ -20,7 +22,6 @@ _STYLES = {
 }
 _CURRENCY = re.compile(r"^([-+]?)(?:US|R|HK)?[$€£¥] *| *[$€£¥元]$")
 _EXPONENT = re.compile(r"(?<=[\d.])(?:[dE]|D| ?[×x*] ?10\^)(?=[-+]?\d+$)")
-_SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "。": ".", "\u200b": None, "\ufeff": None, "\u200e": None})
 _NO_GROUPS = str.maketrans("", "", ".,’' ")
 
 UNIT = (
@@ -76,7 +77,7 @@ def values_by_decimal_mark(cell: str) -> dict[str, float]:
     """The cell's value for each decimal mark with which it is a number."""
     if len(cell) > _LONGEST_NUMBER or not _MAYBE_NUMBER.match(cell):
         return {}
-    text = unicodedata.normalize("NFKC", cell).translate(_SIGNS).strip()
+    text = plain_signs(cell).strip()
     text = text.removeprefix("=").strip("\"'")  # how a spreadsheet is told to keep a number as text
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]  # as in accounts
@@ -91,8 +92,3 @@ def values_by_decimal_mark(cell: str) -> dict[str, float]:
             if math.isfinite(value):
                 found[point] = float(f"{value / 100:.15g}") if percent else value
     return found
-
-
-def number_text(value: float) -> str:
-    """The shortest text that gives the number back, so 1 and 1.0 are one label."""
-    return "" if math.isnan(value) else repr(value + 0.0).removesuffix(".0")

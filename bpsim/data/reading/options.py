@@ -1,14 +1,10 @@
 """What the user can say about how a file is to be read."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
-
-Progress = Callable[[float], None]
-"""Called with the share that is done, from 0 to 1. It raises to cancel."""
 
 Shape = tuple[int, int]
 """A picture's rows and columns."""
@@ -92,11 +88,3 @@ def parse_image(text: str) -> tuple[Shape, bool] | None:
         message = _("image must be rows and columns such as 28x28, or 28x28t for pixels that run down, or none.")
         raise InputError(message)
     return (int(match[1]), int(match[2])), bool(match[3])
-
-
-def no_progress(_share: float) -> None:
-    pass
-
-
-def part_of(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + (end - start) * min(share, 1))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Self
 
 from bpsim.data.reading.limits import LONGEST_LINE, check_shape, long_line
-from bpsim.data.reading.options import Progress, no_progress
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.progress import Progress, no_progress
 
 _TRIED = ["utf-8", "gb18030", "cp1252"]
 _KEYS = {"utf-8": "utf-8", "gb18030": "gbk", "cp1252": "cp1252", "utf-16le": "utf-16-le", "utf-16be": "utf-16-be"}

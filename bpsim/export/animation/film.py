@@ -12,9 +12,9 @@ from bpsim.export.animation.options import AnimationOptions
 from bpsim.export.pictures import LongExport, Steps, as_image, draw_until_finished, drop_caches, offscreen
 from bpsim.figures.base.axes import Range
 from bpsim.figures.base.theme import LIGHT
-from bpsim.jobs import Progress
 from bpsim.lab.runs.record import Record
 from bpsim.lab.snapshot import Snapshot
+from bpsim.progress import Progress
 
 _FRAMES_A_SECOND, _MOST_FRAMES = 10, 150
 _PALETTE_FRAMES = 4

@@ -5,10 +5,10 @@ import numpy as np
 from bpsim.engine.runtime.kernel_cache import arithmetic_id
 from bpsim.engine.trainer import Position
 from bpsim.i18n import _
-from bpsim.jobs import Progress
 from bpsim.lab.runs.record import Record
 from bpsim.lab.runs.run import Run
 from bpsim.lab.snapshot import Snapshot
+from bpsim.progress import Progress
 
 _CANDIDATES = 2000
 _MOST_BYTES, _FEWEST_MOMENTS = 600e6, 10

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TypeVar
 
 from bpsim.atomic_write import WINDOWS_DEVICE
-from bpsim.data.reading.options import Progress, no_progress, part_of
 from bpsim.errors import InputError
 from bpsim.export.homework import moodle
 from bpsim.export.homework.sheets import Sheets
@@ -24,6 +23,7 @@ from bpsim.lab.blackboard.class_list import Student, read_class_list
 from bpsim.lab.blackboard.exercises import LEAST_TELLING_ETA, draw_exercise
 from bpsim.lab.blackboard.homework_key import KEY_FILE, Homework, key_text, read_key
 from bpsim.lab.experiments.experiment import SETTINGS
+from bpsim.progress import Progress, no_progress, part_of
 
 Item = TypeVar("Item")
 

@@ -11,8 +11,8 @@ from bpsim.export.slides.scenes import Scene, scenes_of
 from bpsim.export.slides.slide import BODY_BOX, HEIGHT, THEME, Box, Deck, Picture, Slide, Table
 from bpsim.export.slides.text import fitted
 from bpsim.i18n import N_, _
-from bpsim.jobs import Progress
 from bpsim.lab.experiments.lesson import Lesson
+from bpsim.progress import Progress
 
 _BADGES = {"ask": (N_("Predict"), THEME.accent), "trap": (N_("The trap"), THEME.warning)}
 _ABOVE_FIGURES, _BELOW_FIGURES = 10, 14

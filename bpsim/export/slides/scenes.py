@@ -6,7 +6,6 @@ from bpsim.export.report.blocks import plain
 from bpsim.export.slides.text import letter_of, without_markup
 from bpsim.figures.base.markup import as_text, number
 from bpsim.i18n import _
-from bpsim.jobs import Progress
 from bpsim.lab.analysis.run_comparison import Comparison, compare
 from bpsim.lab.experiments.lesson import Lesson, LessonStep
 from bpsim.lab.experiments.lesson_registry import lessons, register
@@ -17,6 +16,7 @@ from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.moment import Moment
 from bpsim.lab.work.project import Project
+from bpsim.progress import Progress
 
 
 class Scene(NamedTuple):

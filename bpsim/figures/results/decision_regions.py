@@ -4,7 +4,6 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter, QResizeEvent, QTransform
 
-from bpsim.data.blocks import row_blocks
 from bpsim.engine.activations import ACTIVATIONS
 from bpsim.figures.base.figure import Figure, as_image
 from bpsim.figures.base.legend import Legend, LegendEntry, Scale, Symbol
@@ -30,6 +29,7 @@ from bpsim.figures.results.weight_arrows import WeightArrows, has_arrows, true_v
 from bpsim.i18n import _
 from bpsim.lab.experiments.weight_edits import first_layer_in_user_units, row_from_user_units
 from bpsim.lab.snapshot import Snapshot
+from bpsim.row_blocks import row_blocks
 
 _CELLS_AT_ONCE = 1 << 18
 _FLAT_STRENGTH = 0.3  # a hard limit has no pale middle, so all of it must be pale

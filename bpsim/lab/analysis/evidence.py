@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bpsim.data.blocks import row_blocks
 from bpsim.data.dataset import class_numbers
 from bpsim.engine.network import Network
 from bpsim.lab.analysis.images import Images
+from bpsim.row_blocks import row_blocks
 
 _MOST_FAVOURITES, _TYPICAL = 200, 20
 

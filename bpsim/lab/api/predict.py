@@ -30,6 +30,7 @@ from bpsim.lab.runs.score_text import beside_baseline, in_brief
 from bpsim.lab.runs.scores import Score
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.snapshot import Snapshot
+from bpsim.progress import Progress, no_progress
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ def predict_rows(
     experiment: Experiment,
     network: Network,
     grid: Grid,
-    progress: Callable[[float], None] = lambda _share: None,
+    progress: Progress = no_progress,
     confidence: bool = False,
 ) -> Predictions:
     """Pictures get their answer's `confidence` too. A table of pixels keeps its columns unless that is asked for."""
@@ -136,7 +137,7 @@ def predict_ahead(experiment: Experiment, network: Network, steps: int) -> Predi
     times, time = times_of(experiment.problem, rows), rows.time_column
     assert times is not None
     given = Predictions((time.name if time else "t",), [time_texts(times, table_of(experiment).has_dates)], 1, {}, {})
-    return _answered(given, experiment, network, rows, lambda _share: None)
+    return _answered(given, experiment, network, rows, no_progress)
 
 
 def _answered(
@@ -144,7 +145,7 @@ def _answered(
     experiment: Experiment,
     network: Network,
     rows: Table,
-    progress: Callable[[float], None],
+    progress: Progress,
     confidence: bool = False,
 ) -> Predictions:
     """`given` has no answers yet."""

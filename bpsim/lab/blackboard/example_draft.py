@@ -11,10 +11,11 @@ from bpsim.engine.job_record import LARGEST_WEIGHT
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
 from bpsim.lab.blackboard.example import worked_example
-from bpsim.lab.blackboard.typed_numbers import read_number, split_cells, write_number
+from bpsim.lab.blackboard.typed_numbers import read_number, split_cells
 from bpsim.lab.experiments.experiment import SETTINGS, Experiment
 from bpsim.lab.experiments.extras import extras_of
 from bpsim.lab.experiments.weight_edits import biases_of, with_bias_column
+from bpsim.typed_text import number_text
 
 MOST_LAYERS, MOST_NEURONS, MOST_SAMPLES = 5, 12, 16
 
@@ -87,8 +88,8 @@ class ExampleDraft:
             matrix = with_bias_column(network, layer)
             tables.append(np.column_stack([matrix[:, 1:], matrix[:, 0] * (-1 if thresholds else 1)]))
         for grid, table in zip(draft.grids, tables, strict=True):
-            draft.texts |= {cell: write_number(table[j, i]) for j, row in enumerate(grid) for i, cell in enumerate(row)}
-        draft.texts[ETA] = write_number(training.eta)
+            draft.texts |= {cell: number_text(table[j, i]) for j, row in enumerate(grid) for i, cell in enumerate(row)}
+        draft.texts[ETA] = number_text(training.eta)
         return draft
 
     @property

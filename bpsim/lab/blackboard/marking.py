@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from bpsim.data.reading.options import Progress, no_progress
 from bpsim.i18n import _, joined, labelled, listed
 from bpsim.lab.blackboard.answer_table import AnswerRow, read_answers
 from bpsim.lab.blackboard.exercises import Exercise
@@ -15,6 +14,7 @@ from bpsim.lab.blackboard.homework_key import Homework, read_key
 from bpsim.lab.blackboard.row_matching import RowMatcher
 from bpsim.lab.blackboard.slips import SLIPS, label, sentence
 from bpsim.lab.blackboard.student_working import Working, judged
+from bpsim.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)

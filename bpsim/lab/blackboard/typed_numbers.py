@@ -2,13 +2,12 @@
 
 import contextlib
 import re
-import unicodedata
 
 from bpsim.data.matrix_text import parse_matrix
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.typed_text import number_text, plain_signs
 
-_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "。": ".", "⁄": "/"})
 # Normalising would turn 10⁴ into 104 and 1½ into 11/2. The others mean something else in a formula.
 _MISLEADING = re.compile(r"[⁰¹²³⁴-⁹₀-₉]|\d\s*[¼-¾⅐-⅞]|[_%<>,，#=]")
 
@@ -17,7 +16,7 @@ def read_number(text: str, largest: float) -> float:
     """The message of an InputError leaves it to the caller to say where the text is."""
     from bpsim.data.formula import Formula
 
-    plain, value = unicodedata.normalize("NFKC", text).translate(_SIGNS).strip(), None
+    plain, value = plain_signs(text).strip(), None
     if not plain:
         raise InputError(_("Type a number."))
     if re.search(r"\d|π|pi", plain) and not _MISLEADING.search(text):
@@ -30,15 +29,10 @@ def read_number(text: str, largest: float) -> float:
     return value
 
 
-def write_number(value: float) -> str:
-    """Exact, so that reading it changes nothing."""
-    return repr(float(value) + 0.0).removesuffix(".0")
-
-
 def split_cells(text: str) -> list[list[str]]:
     """The rows of a pasted matrix. What is no plain number stays as it is written, for `read_number` to judge."""
     with contextlib.suppress(InputError):
-        return [[write_number(value) for value in row] for row in parse_matrix(text).tolist()]
+        return [[number_text(value) for value in row] for row in parse_matrix(text).tolist()]
     lines = re.split(r"[;；\r\n]|\]\s*,?\s*\[", text.rpartition("=")[2].strip("\r\n"))
     rows = [re.sub(r"[\[\]]", "", line) for line in lines]
     return [

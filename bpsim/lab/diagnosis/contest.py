@@ -1,12 +1,13 @@
 """Trains rival settings from the same seeds, within an amount of work that does not depend on the clock."""
 
 import statistics
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from bpsim.lab.diagnosis.case import Fix
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.runs.trial import run_trial, with_seed
+from bpsim.progress import Progress
 
 WORK = 3e9
 """For one search, in units of roughly a nanosecond on a laptop."""
@@ -45,7 +46,7 @@ class Entrant:
 
 
 class Contest:
-    def __init__(self, progress: Callable[[float], None], part: str) -> None:
+    def __init__(self, progress: Progress, part: str) -> None:
         """`part` is the part of the data that judges."""
         self._progress, self._part, self.spent = progress, part, 0.0
 

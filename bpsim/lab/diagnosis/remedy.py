@@ -1,6 +1,5 @@
 """Tries the fixes that a diagnosis suggests, and offers one only if it helps."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from bpsim.errors import InputError
@@ -12,6 +11,7 @@ from bpsim.lab.diagnosis.fixes import as_options, in_words
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.runs.trial import with_seed
 from bpsim.lab.session.session import Session
+from bpsim.progress import Progress, no_progress
 
 MOST_STARTS, FEWEST_STARTS = 100, 3
 
@@ -127,7 +127,7 @@ def _best(diagnosis: Diagnosis, entrants: list[Entrant], count: int) -> list[Ent
     return [each for each in entrants if each in chosen]
 
 
-def find_remedy(diagnosis: Diagnosis, progress: Callable[[float], None] = lambda share: None) -> Remedy | None:
+def find_remedy(diagnosis: Diagnosis, progress: Progress = no_progress) -> Remedy | None:
     """`progress` is called every few milliseconds, and may raise to cancel. The answer is repeatable."""
     entrants, contest = _candidates(diagnosis), Contest(progress, _judging_part(diagnosis))
     if not entrants:

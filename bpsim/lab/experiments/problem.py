@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from bpsim.data.baseline import Baseline, baseline_for
-from bpsim.data.blocks import LARGE_CELLS, extremes, row_blocks
+from bpsim.data.blocks import LARGE_CELLS, extremes
 from bpsim.data.choice import DataChoice
 from bpsim.data.dataset import Dataset
 from bpsim.data.features import FEATURES, with_features
@@ -23,6 +23,7 @@ from bpsim.engine.samples import NO_CLASSES, Samples
 from bpsim.engine.straight_line import from_line
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.row_blocks import row_blocks
 
 _MARGIN = 0.1  # a sigmoid reaches the ends of its range only with infinite weights
 _CELLS_AT_ONCE = 1 << 18

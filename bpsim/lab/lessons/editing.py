@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from bpsim.lab.lessons.player import LessonPlayer
 from bpsim.lab.lessons.recording import describe_scene, usual_figures, with_scene
 from bpsim.lab.lessons.scene import figures_of
 from bpsim.lab.work.lecture import Lecture
+from bpsim.progress import Progress, no_progress
 
 _NAME = "lecture"
 _ROOM_FOR_WORDS = MOST_STEPS * (4 * LONGEST_TEXT + 200)
@@ -120,7 +121,7 @@ def completed(scene: LessonStep, old: LessonStep | None = None, last: LessonStep
     return worded(scene, old.kind, own_words(old))
 
 
-def lecture_from(lesson: Lesson, progress: Callable[[float], None] = lambda _share: None) -> Lecture:
+def lecture_from(lesson: Lesson, progress: Progress = no_progress) -> Lecture:
     """Plays a known lesson through to record its steps, in the user's language."""
     player, steps = LessonPlayer(lesson, None), []
     for index, step in enumerate(lesson.steps):

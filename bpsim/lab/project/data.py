@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bpsim.data.blocks import as_inputs, compact, row_blocks
+from bpsim.data.blocks import as_inputs, compact
 from bpsim.data.builtin import DATASETS
 from bpsim.data.choice import DataChoice, SavedRows
 from bpsim.data.column import KINDS, ROLES, Column
@@ -17,6 +17,7 @@ from bpsim.lab.experiments.problem import Problem, prepare
 from bpsim.lab.project.archive import BYTE, FLOAT, SINGLE, ArchiveReader, ArchiveWriter
 from bpsim.lab.project.fields import JsonField
 from bpsim.lab.project.settings import read_settings, write_settings
+from bpsim.row_blocks import row_blocks
 
 _WHITE = 255  # pixels from 0 to 1 have mostly been bytes, and are stored as those
 _NUMBER_TYPES = {dtype.name: dtype for dtype in (BYTE, SINGLE, FLOAT)}
@@ -53,11 +54,21 @@ def write_table(archive: ArchiveWriter, folder: str, table: Table) -> dict[str, 
     }
 
 
+def _as_bytes(pixels: np.ndarray) -> np.ndarray | None:
+    """Times 255, if that loses nothing."""
+    found = []
+    for rows in row_blocks(*pixels.shape):
+        greys = np.rint(pixels[rows] * _WHITE)
+        if not np.array_equal(greys / _WHITE, pixels[rows]):
+            return None
+        found.append(compact(greys))
+    return np.concatenate(found)
+
+
 def _write_pixels(archive: ArchiveWriter, folder: str, pixels: np.ndarray) -> dict[str, Any]:
     is_single, pixels, divisor = pixels.dtype == np.float32, compact(pixels), 1
-    parts = [pixels[rows] for rows in row_blocks(*pixels.shape)] if pixels.dtype.kind == "f" else []
-    if parts and all(np.array_equal(np.rint(part * _WHITE) / _WHITE, part) for part in parts):
-        pixels, divisor = np.concatenate([compact(np.rint(part * _WHITE)) for part in parts]), _WHITE
+    if pixels.dtype.kind == "f" and (greys := _as_bytes(pixels)) is not None:
+        pixels, divisor = greys, _WHITE
     return {
         "type": pixels.dtype.name,
         "divisor": divisor,

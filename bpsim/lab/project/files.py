@@ -3,7 +3,6 @@
 import os
 import stat
 import zipfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,7 @@ from bpsim.lab.project.archive import DOCUMENT, ArchiveReader, ArchiveWriter
 from bpsim.lab.project.document import read_project, write_project
 from bpsim.lab.project.fields import Damaged, Foreign, Newer, TooLarge
 from bpsim.lab.work.project import Project
+from bpsim.progress import Progress, no_progress
 
 SUFFIX = ".bpsim"
 
@@ -38,7 +38,7 @@ def stamp_of(path: str | os.PathLike[str]) -> FileStamp | None:
 def save_project(
     path: str | os.PathLike[str],
     project: Project,
-    progress: Callable[[float], None] = lambda _share: None,
+    progress: Progress = no_progress,
     unchanged_since: FileStamp | None = None,
 ) -> FileStamp | None:
     """On any error, a file that was at `path` is as it was."""

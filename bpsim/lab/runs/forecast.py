@@ -1,7 +1,6 @@
 """A network's answers beyond its data: for new rows, or for the next steps of a series."""
 
 import bisect
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -18,6 +17,8 @@ from bpsim.i18n import _, listed
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.scores import Score, score
+from bpsim.progress import Progress, no_progress
+from bpsim.row_blocks import row_blocks
 from bpsim.settings import Setting
 
 AHEAD = Setting(int, "", "", 0, 1000, name="ahead")
@@ -67,9 +68,7 @@ def times_of(problem: Problem, rows: Table) -> np.ndarray | None:
     return next_times(times, rows.rows, table.has_dates)
 
 
-def outlook(
-    problem: Problem, network: Network, rows: Table, progress: Callable[[float], None] = lambda _share: None
-) -> Outlook:
+def outlook(problem: Problem, network: Network, rows: Table, progress: Progress = no_progress) -> Outlook:
     times, lags, inputs = times_of(problem, rows), problem.choice.lags, rows.encoded_inputs(np.arange(rows.rows))
     if rows.is_series and not lags and times is not None:
         inputs = times[:, None]
@@ -79,11 +78,10 @@ def outlook(
     if lags:
         assert times is not None
         _add_lags(problem, network, rows, inputs, times)
-    step = max(1, _CELLS_AT_ONCE // max(network.sizes))
     pieces = []
-    for start in range(0, len(inputs), step):
-        progress(start / len(inputs))
-        pieces.append(problem.predict(network, np.nan_to_num(inputs[start : start + step].astype(float))))
+    for part in row_blocks(len(inputs), max(network.sizes), _CELLS_AT_ONCE):
+        progress(part.start / len(inputs))
+        pieces.append(problem.predict(network, np.nan_to_num(inputs[part].astype(float))))
     return Outlook(rows, inputs, np.where(np.isnan(inputs).any(axis=1, keepdims=True), np.nan, np.vstack(pieces)))
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -15,6 +14,7 @@ from bpsim.lab.experiments.experiment import SETTINGS, Experiment
 from bpsim.lab.runs.labels import shown_value
 from bpsim.lab.runs.trial import with_frozen
 from bpsim.settings import Setting, SettingValue
+from bpsim.typed_text import plain_signs
 
 MOST_VARIED = 2
 MOST_VALUES = 20
@@ -126,7 +126,7 @@ def parse_values(name: str, text: str) -> tuple[SettingValue, ...]:
     """Commas part the values, so the layers of one network are joined by x, as in 4x4, and other lists by +."""
     setting = variable(name)
     joint = r"\s*[x×+]\s*" if setting.kind is int else r"\s*\+\s*"
-    text = _RANGE.sub(_spelled_out, unicodedata.normalize("NFKC", text).strip(" []"))
+    text = _RANGE.sub(_spelled_out, plain_signs(text).strip(" []"))
     items = filter(None, re.split(r"[\s,;、]+", re.sub(joint, "+", text) if setting.many else text))
     return _checked_values(setting, (setting.parse(item.replace("+", ",") if setting.many else item) for item in items))
 

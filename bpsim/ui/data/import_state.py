@@ -19,8 +19,8 @@ from bpsim.data.reading.images.pixel_tables import clear_of
 from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.i18n import _
-from bpsim.jobs import Progress
 from bpsim.lab.experiments.experiment import Experiment
+from bpsim.progress import Progress
 
 Source = Callable[[ReadOptions, Progress], Grid]
 

@@ -18,7 +18,7 @@ from bpsim.export.saving import save_table
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.images.tiles import ink_image
 from bpsim.i18n import _, listed
-from bpsim.jobs import JobRunner, Progress
+from bpsim.jobs import JobRunner
 from bpsim.lab.analysis.images import images_of
 from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, read_new_rows
 from bpsim.lab.experiments.experiment import Experiment
@@ -27,6 +27,7 @@ from bpsim.lab.runs.forecast import can_forecast
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
+from bpsim.progress import Progress
 from bpsim.ui.data.import_state import Source
 from bpsim.ui.data.sources import ask_for_file, ask_for_folder, clipboard_source, files_source, source_of, text_source
 from bpsim.ui.threads.worker import Worker

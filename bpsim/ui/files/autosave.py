@@ -15,10 +15,11 @@ from PySide6.QtCore import QLockFile, QObject
 from bpsim.atomic_write import replacing
 from bpsim.errors import InputError
 from bpsim.i18n import _
-from bpsim.jobs import JobRunner, Progress
+from bpsim.jobs import JobRunner
 from bpsim.lab.project import FileStamp, save_project
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.project import Project
+from bpsim.progress import Progress
 from bpsim.ui.threads.worker import Status, Worker
 
 _FIRST_SECONDS = 1.0

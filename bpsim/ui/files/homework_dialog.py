@@ -15,11 +15,12 @@ from bpsim.export.homework.marks_file import marks_table, save_marks
 from bpsim.export.saving import AlreadyThere
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _, joined
-from bpsim.jobs import JobRunner, Outcome, Progress
+from bpsim.jobs import JobRunner, Outcome
 from bpsim.lab.blackboard.assignment import Assignment
 from bpsim.lab.blackboard.marking import Marks, mark_class
 from bpsim.lab.blackboard.notations import NOTATIONS
 from bpsim.lab.experiments.experiment import SETTINGS
+from bpsim.progress import Progress
 from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.basic import Part, button, column, label, px, row, scrolling
 from bpsim.ui.widgets.dialog import Dialog

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox
 
 from bpsim.errors import InputError
 from bpsim.i18n import _, joined
-from bpsim.jobs import JobRunner, Progress
+from bpsim.jobs import JobRunner
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.project import ChangedOnDisk, FileStamp, open_project, save_project, stamp_of
 from bpsim.lab.session.session import Session
@@ -17,6 +17,7 @@ from bpsim.lab.work.lecture import Lecture
 from bpsim.lab.work.moment import Moment
 from bpsim.lab.work.project import Project
 from bpsim.lab.work.wording import title_of
+from bpsim.progress import Progress
 from bpsim.ui.commands.actions import Actions
 from bpsim.ui.files import prompts
 from bpsim.ui.files.autosave import About, Autosave, Copy

@@ -13,7 +13,7 @@ from bpsim.figures.base.lesson_selection import step_of_selection
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.training.surface_figure import SurfaceFigure
 from bpsim.i18n import _
-from bpsim.jobs import JobRunner, Progress
+from bpsim.jobs import JobRunner
 from bpsim.lab.blackboard.quantity import stages
 from bpsim.lab.experiments.lesson import Lesson, LessonStep, place_of
 from bpsim.lab.experiments.lesson_registry import find_lesson, lessons
@@ -23,6 +23,7 @@ from bpsim.lab.lessons.opening import registered_name
 from bpsim.lab.lessons.preview import Preview
 from bpsim.lab.lessons.recording import with_scene
 from bpsim.lab.work.lecture import Lecture
+from bpsim.progress import Progress
 from bpsim.ui.commands.actions import Actions
 from bpsim.ui.lessons.banner import LessonBanner
 from bpsim.ui.lessons.lecture_draft import LectureDraft

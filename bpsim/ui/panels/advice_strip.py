@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QApplication, QFrame
 
 from bpsim.figures.base.theme import Theme
 from bpsim.i18n import _, gap_after, joined
-from bpsim.jobs import JobRunner, Progress
+from bpsim.jobs import JobRunner
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.snapshot import Snapshot
+from bpsim.progress import Progress
 from bpsim.ui.threads.worker import Status, Worker
 from bpsim.ui.widgets.basic import button, label, row
 from bpsim.ui.widgets.job_bar import JobBar

@@ -16,7 +16,7 @@ from bpsim.export.tables import csv_text, write_csv
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.sweep.figure import sweep_picture
 from bpsim.i18n import _
-from bpsim.jobs import JobRunner, Progress
+from bpsim.jobs import JobRunner
 from bpsim.lab.runs.record import Record
 from bpsim.lab.runs.trial import Trial
 from bpsim.lab.session import compare_commands, sweep_commands
@@ -25,6 +25,7 @@ from bpsim.lab.sweeps.cell import Cell
 from bpsim.lab.sweeps.grid import Varied, checked
 from bpsim.lab.sweeps.results import Sweep
 from bpsim.lab.sweeps.runner import SweepRunner, plan
+from bpsim.progress import Progress
 from bpsim.settings import SettingValue
 from bpsim.ui.files.export_menu import FillFigureMenu
 from bpsim.ui.sweep.form import SweepForm

@@ -10,12 +10,12 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from bpsim.engine.trainer import Position
 from bpsim.errors import InputError
-from bpsim.jobs import Progress
 from bpsim.lab.runs.answers import AnswerFinder, Answers
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.lab.work.moment import Standing, Surroundings
 from bpsim.lab.work.shelf import Shelf
+from bpsim.progress import Progress
 from bpsim.ui.threads.engine_loader import EngineLoader
 from bpsim.ui.threads.heap import HeapTrimmer
 

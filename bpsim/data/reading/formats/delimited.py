@@ -14,12 +14,13 @@ from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.grid_builder import assemble
 from bpsim.data.reading.limits import LONGEST_LINE, SPARE_ROWS, check_shape, long_line
 from bpsim.data.reading.number_syntax import is_number
-from bpsim.data.reading.options import SEPARATORS, Progress, ReadOptions, no_progress, part_of
+from bpsim.data.reading.options import SEPARATORS, ReadOptions
 from bpsim.data.reading.table_finder import Row, commonest, filled, is_comment
 from bpsim.data.reading.text import Text
 from bpsim.data.table import MOST_CELLS, MOST_COLUMNS, MOST_ROWS
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.progress import Progress, no_progress, part_of
 
 # The first of each pair is the separator, and the second is taken for it: people who type one also type the other.
 _MARKS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "wide-comma": ",，", "wide-semicolon": ";；"}

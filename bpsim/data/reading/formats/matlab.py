@@ -16,10 +16,11 @@ from bpsim.data.reading.combining import stack
 from bpsim.data.reading.formats.matlab_checks import check_mat, damaged_mat
 from bpsim.data.reading.grid import Grid, Question, column_names
 from bpsim.data.reading.limits import check_shape
-from bpsim.data.reading.options import Progress, ReadOptions, part_of
+from bpsim.data.reading.options import ReadOptions
 from bpsim.data.reading.orientation import orientation_question
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
+from bpsim.progress import Progress, part_of
 
 if TYPE_CHECKING:
     from scipy.sparse import spmatrix

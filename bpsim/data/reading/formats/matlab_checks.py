@@ -6,10 +6,10 @@ import zlib
 from collections.abc import Iterator
 
 from bpsim.data.reading.limits import check_bytes, check_shape
-from bpsim.data.reading.options import Progress
 from bpsim.data.table import MOST_CELLS
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.progress import Progress
 
 _HEADER = 128
 _MATRIX, _COMPRESSED = 14, 15

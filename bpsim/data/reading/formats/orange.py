@@ -7,10 +7,11 @@ import numpy as np
 
 from bpsim.data.reading.grid import Grid, column_names
 from bpsim.data.reading.grid_builder import ColumnPacker, parse_columns
-from bpsim.data.reading.options import Progress, ReadOptions, part_of
+from bpsim.data.reading.options import ReadOptions
 from bpsim.data.reading.text import Text
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.progress import Progress, part_of
 
 _NUMBER, _CATEGORY = ("c", "continuous"), ("d", "discrete")
 _KINDS = {*_NUMBER, *_CATEGORY, "s", "string", "text", "t", "time", ""}

@@ -8,10 +8,11 @@ from bpsim.data.reading.formats.fann import counted_grid
 from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.grid_builder import ColumnPacker
 from bpsim.data.reading.limits import check_shape
-from bpsim.data.reading.options import Progress, ReadOptions, part_of
+from bpsim.data.reading.options import ReadOptions
 from bpsim.data.reading.text import Text
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.progress import Progress, part_of
 
 _START = re.compile(r"\s*(?:SNNS pattern definition file|(?:bool|real)_in\s*=)")
 _COUNT = re.compile(r"([A-Za-z][\w. ]*?)\s*[:=]\s*(\d{1,12})\s*")

@@ -20,11 +20,12 @@ from bpsim.data.reading.images import folders, idx
 from bpsim.data.reading.images.pixel_tables import with_pixels
 from bpsim.data.reading.limits import check_bytes
 from bpsim.data.reading.opening import contents
-from bpsim.data.reading.options import Progress, ReadOptions, no_progress
+from bpsim.data.reading.options import ReadOptions
 from bpsim.data.reading.selecting import stray_notes
 from bpsim.data.reading.text import Text
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
+from bpsim.progress import Progress, no_progress
 
 Content = TypeVar("Content", bytes, Text)
 

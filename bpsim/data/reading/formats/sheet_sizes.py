@@ -12,9 +12,9 @@ from typing import IO
 from xml.parsers import expat
 
 from bpsim.data.reading.limits import SPARE_ROWS, check_bytes, check_shape
-from bpsim.data.reading.options import Progress
 from bpsim.errors import InputError
 from bpsim.i18n import N_, _
+from bpsim.progress import Progress
 
 NUMPY_FILE = N_("It is a NumPy file. Save the arrays with scipy.io.savemat, or give them to bpsim.train.")
 

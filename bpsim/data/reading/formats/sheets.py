@@ -15,11 +15,12 @@ from bpsim.data.reading.formats.sheet_sizes import check_workbook, damaged_workb
 from bpsim.data.reading.grid import Grid, Question, either
 from bpsim.data.reading.grid_builder import NoRows, assemble
 from bpsim.data.reading.limits import check_bytes
-from bpsim.data.reading.number_syntax import number_text
-from bpsim.data.reading.options import Progress, ReadOptions, part_of
+from bpsim.data.reading.options import ReadOptions
 from bpsim.data.reading.table_finder import Row
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.progress import Progress, part_of
+from bpsim.typed_text import number_text
 
 
 class Sheet(NamedTuple):

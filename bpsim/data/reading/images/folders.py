@@ -11,10 +11,11 @@ import numpy as np
 
 from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.images.picture_grid import check_pictures, label_cells, picture_grid
-from bpsim.data.reading.options import Frame, Progress, ReadOptions, parse_image
+from bpsim.data.reading.options import Frame, ReadOptions, parse_image
 from bpsim.errors import InputError
 from bpsim.file_errors import why_not_opened
 from bpsim.i18n import _, first_few, listed
+from bpsim.progress import Progress
 
 PATTERNS = ("*.png", "*.jpg", "*.jpeg", "*.bmp", "*.gif")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bpsim.data.blocks import row_blocks, side_by_side
+from bpsim.data.blocks import side_by_side
 from bpsim.data.handwriting import Handwriting
 from bpsim.data.ink import background, boxes, plain_paper
 from bpsim.data.reading.grid import Grid, Pixels
@@ -14,6 +14,7 @@ from bpsim.data.reading.options import Frame, describe_shape
 from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.i18n import _
+from bpsim.row_blocks import row_blocks
 
 _SAMPLED = 500
 _USUAL_TOPS = (1, 16, 255, 65535)

@@ -1,0 +1,16 @@
+"""Numbers as they come from a Chinese keyboard, a book or a web page, and as they are written back."""
+
+import math
+import unicodedata
+
+_SIGNS = str.maketrans("−–—‐。⁄", "----./", "\u200b\u200e\ufeff")
+
+
+def plain_signs(text: str) -> str:
+    """With ASCII for full-width digits, dashes and points, and without invisible marks. Beware: 10² becomes 102."""
+    return unicodedata.normalize("NFKC", text).translate(_SIGNS)
+
+
+def number_text(value: float) -> str:
+    """The shortest text that gives the number back, so 1 and 1.0 are one label. Empty for NaN."""
+    return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
