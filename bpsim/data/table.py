@@ -132,8 +132,14 @@ class Table:
 
     @property
     def layout(self) -> list[tuple[object, ...]]:
-        """The same for tables whose rows can be exchanged."""
-        return [(column.name, column.kind, column.role, column.categories) for column in self.columns]
+        """The same for a table and for new rows that fit it. Those bring their own names in an ignored column."""
+        return [(each.name, each.kind, each.role, each.categories * (each.role != "ignore")) for each in self.columns]
+
+    @property
+    def remarks(self) -> list[Column]:
+        """The ignored columns that hold something, such as the rows' names. The time is not among them."""
+        ignored = (each for each in self.with_role("ignore") if each not in self.time_columns)
+        return [each for each in ignored if not np.isnan(each.values).all()]
 
     @property
     def is_series(self) -> bool:

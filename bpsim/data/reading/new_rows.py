@@ -164,8 +164,12 @@ def new_values(table: Table, grid: Grid) -> NewValues:
         if isinstance(cells, MatrixCells) and cells.filled == grid.rows:
             columns.append(replace(column, values=pixels[column]))
             continue
+        if column in places and column.role == "ignore" and column.kind == "category" and column not in keys:
+            codes, labels = grid.categories(places[column])
+            columns.append(replace(column, values=codes, categories=labels))
+            continue
         values, wrong = np.full(grid.rows, np.nan), dict[int, str]()
-        if column in places and (column.role != "ignore" or column in keys):
+        if column in places:
             values, wrong = column_values(column, grid, places[column])
         columns.append(replace(column, values=np.where(np.isnan(values), values, pixels.get(column, values))))
         for row in np.flatnonzero(np.isnan(values)).tolist() if column.role == "input" else ():

@@ -29,6 +29,7 @@ from bpsim.lab.runs.score_text import baseline_label, in_brief, rows_right, scor
 from bpsim.lab.runs.scores import PART_LABELS, QuantityScore, Score
 
 _MOST_TARGETS, _MOST_ROWS, _MOST_NEW_ROWS, _MOST_INPUTS, _MOST_BARS = 6, 20, 40, 4, 12
+_MOST_REMARKS = 2
 
 Columns = list[tuple[str, list[str]]]
 """Each with its heading."""
@@ -234,7 +235,8 @@ def forecast(report: Outline, work: Work) -> None:
         (_("Row"), [f"{row + 1:,}" for row in shown])
     ]
     inputs = [each for each in table.with_role("input") if each is not table.time_column]
-    columns += [(each.name, cells(each, shown)) for each in inputs[:_MOST_INPUTS] if not table.image_shape]
+    given = table.remarks[:_MOST_REMARKS] + inputs
+    columns += [(each.name, cells(each, shown)) for each in given[:_MOST_INPUTS] if not table.image_shape]
     targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
     columns += _predicted(problem, outlook.outputs[shown], targets[shown])
     beyond = beyond_training(problem, work.end.network, outlook.inputs)

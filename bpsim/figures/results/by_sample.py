@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsSimpleTextItem, QHBoxLayout
 
 from bpsim.data.timeline import round_dates, time_texts
@@ -12,7 +12,7 @@ from bpsim.figures.base.axes import Range, padded, round_up, stable_range
 from bpsim.figures.base.figure import Figure, stack
 from bpsim.figures.base.legend import Legend, LegendEntry, Symbol
 from bpsim.figures.base.plot import CACHED, Plot
-from bpsim.figures.base.plot_items import Overlay
+from bpsim.figures.base.plot_items import Overlay, polygon
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.results.answer_range import holding
@@ -70,6 +70,7 @@ class TargetPanel(Figure):
         layout.setStretch(1, 8)
         layout.setStretch(2, 5)
         self._laid_out_for: object = None
+        self._is_forecast = True
         self._bands: list[tuple[str, float]] = []
         self.band_names = [QGraphicsSimpleTextItem(self.plot.plotItem) for _part in PART_LABELS]
         """They stand above the plot, where no curve can run through them."""
@@ -95,6 +96,8 @@ class TargetPanel(Figure):
             self._coming = places[-1] + 1 + np.arange(asked.rows) if times is None else times
             if self._coming.min() > places[-1]:
                 self._bands.append(("", (places[-1] + self._coming.min()) / 2))
+        self._is_forecast = is_one_line(problem)
+        self.forecast.setVisible(self._is_forecast)  # a line would make unrelated rows look like a trend
         self._held = np.flatnonzero(parts[self._rows]) if len(starts) > 3 else self._rows[:0]
         self._span = padded(np.append(self._x, self._coming), 0.02)
         self._targets = problem.dataset.targets[self._rows, self.output]
@@ -177,10 +180,14 @@ class TargetPanel(Figure):
         self.misses.setData(self._x, self.errors.clip_heights(misses))
         for curve in (self.predicted, self.misses):
             curve.setVisible(snapshot.ready)
-        labels = {"true": _("true value"), "predicted": _("predicted")} | (
-            {"forecast": _("forecast")} if outlook else {}
-        )
-        entries = [LegendEntry(self._pens[name], text) for name, text in labels.items()]
+        entries = [
+            LegendEntry(self._pens["true"], _("true value")),
+            LegendEntry(self._pens["predicted"], _("predicted")),
+        ]
+        if outlook and self._is_forecast:
+            entries.append(LegendEntry(self._pens["forecast"], _("forecast")))
+        elif outlook:
+            entries.append(LegendEntry(Symbol("o", self.theme.negative), _("new rows")))
         held = LegendEntry(Symbol("o", self.theme.negative, hollow=True), _("held out"))
         self.key.show_entries(entries + [held] * bool(len(self._held)))
         self._dots.update()
@@ -214,16 +221,14 @@ class TargetPanel(Figure):
             painter.drawEllipse(to_pixels.map(QPointF(self._x[at], self._targets[at])), 3, 3)
         for curve, pen in zip((self.true, self.predicted, self.forecast), self._pens.values(), strict=True):
             x, y = curve.getData()
-            if (
-                curve.isVisible()
-                and x is not None
-                and len(x) <= _MOST_DOTS
-                and (len(self._x) <= _MOST_DOTS or len(x) < 4)
-            ):
+            if x is None:
+                continue
+            is_few = len(x) <= _MOST_DOTS and (len(self._x) <= _MOST_DOTS or len(x) < 4)
+            if (curve.isVisible() and is_few) or (curve is self.forecast and not self._is_forecast):
                 dot = self.theme.pen(pen.color(), 5)
                 dot.setCapStyle(Qt.PenCapStyle.RoundCap)
                 painter.setPen(dot)
-                painter.drawPoints(to_pixels.map(QPolygonF([QPointF(*point) for point in zip(x, y, strict=True)])))
+                painter.drawPoints(to_pixels.map(polygon(np.column_stack([x, y])[:: 1 + len(x) // _MOST_POINTS])))
 
 
 class BySample(Figure):

@@ -132,6 +132,13 @@ def _as_given(grid: Grid) -> dict[str, list[str]]:
     return names | {name: grid.cells(index) for index, name in enumerate(grid.names) if index not in pixels}
 
 
+def predict_pictures(experiment: Experiment, network: Network, rows: Table, progress: Progress) -> Predictions:
+    """Pictures that a project holds, already prepared."""
+    numbers = [str(row + 1) for row in range(rows.rows)]
+    given = Predictions((_("picture"),), [numbers], 1, {}, {}, pictures=rows.input_values)
+    return _answered(given, experiment, network, rows, progress, confidence=True)
+
+
 def predict_ahead(experiment: Experiment, network: Network, steps: int) -> Predictions:
     rows = rows_ahead(experiment.problem, steps)
     times, time = times_of(experiment.problem, rows), rows.time_column

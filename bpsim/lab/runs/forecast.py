@@ -27,6 +27,7 @@ _CELLS_AT_ONCE = 1_000_000
 _FURTHEST = 20_000  # steps past the last known value
 _SAME_GREY = 0.02  # of the pixels' range
 _SLACK = 0.02  # of an input's range: so little beyond it is no extrapolation
+_SLACK_FOR_A_TREND = 1.0  # a trend always leaves the range, and direct links are there to follow it
 
 
 class Outlook(NamedTuple):
@@ -183,7 +184,7 @@ def _previous_values(problem: Problem, rows: Table, targets: np.ndarray) -> np.n
 def beyond_training(problem: Problem, network: Network, inputs: np.ndarray) -> np.ndarray:
     """For each row, the first input that is outside the range of the training rows, or −1."""
     low, high = problem.trained_ranges
-    outside = (inputs < low - _SLACK * (high - low)) | (inputs > high + _SLACK * (high - low))
-    if problem.choice.lags and network.direct and can_forecast(problem):
-        outside[:] = False  # a trend always leaves the range, and the direct links are there to follow it
+    follows_trend = problem.choice.lags and network.direct and can_forecast(problem)
+    slack = (_SLACK_FOR_A_TREND if follows_trend else _SLACK) * (high - low)
+    outside = (inputs < low - slack) | (inputs > high + slack)
     return np.where(outside.any(axis=1), outside.argmax(axis=1), -1)

@@ -20,10 +20,9 @@ from bpsim.figures.images.tiles import ink_image
 from bpsim.i18n import _, listed
 from bpsim.jobs import JobRunner
 from bpsim.lab.analysis.images import images_of
-from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, read_new_rows
+from bpsim.lab.api.predict import Predictions, doubt_about, predict_pictures, predict_rows, read_new_rows
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import can_forecast
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
@@ -118,16 +117,19 @@ class PredictDialog(Dialog):
         snapshot = self._worker.status.snapshot
         self.follow(snapshot.experiment)
         self.entry.setFocus()
-        rows = snapshot.findings.asked
-        if opens and rows and not rows.image_shape and not can_forecast(snapshot.problem):
-            self._take_up(rows)
+        if opens and (rows := snapshot.findings.asked):
+            self._take_up(snapshot, rows)
 
-    def _take_up(self, rows: Table) -> None:
+    def _take_up(self, snapshot: Snapshot, rows: Table) -> None:
         """The rows that were last predicted, perhaps before saving. Typed ones are added to them."""
-        others = [each for each in (*rows.time_columns, *rows.with_role("target")) if each.role != "input"]
-        columns = rows.with_role("input") + [each for each in others if not np.isnan(each.values).all()]
-        self._header = [each.name for each in columns]
-        self._predict_typed([list(cells) for cells in zip(*(each.texts() for each in columns), strict=True)])
+        if rows.image_shape:
+            work = functools.partial(predict_pictures, snapshot.experiment, snapshot.network, rows)
+            self.jobs.run_instead(work, functools.partial(self._show, snapshot), self.complain)
+        elif not all(np.isnan(each.values).all() for each in _asked_for(rows)):  # as for a series' steps ahead
+            filled = [each for each in rows.columns if not np.isnan(each.values).all()]
+            columns = list(dict.fromkeys(_asked_for(rows) + filled))
+            self._header = [each.name for each in columns]
+            self._predict_typed([list(cells) for cells in zip(*(each.texts() for each in columns), strict=True)])
         self._is_news = False
 
     def follow(self, experiment: Experiment) -> None:
