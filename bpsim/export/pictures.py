@@ -10,6 +10,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
+from pyqtgraph import PlotCurveItem
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMargins, QPoint, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import QAbstractButton, QGraphicsItem, QGraphicsView, QSc
 
 from bpsim.export.svg import Svg
 from bpsim.figures.base.figure import Figure
+from bpsim.figures.base.plot import Plot
 from bpsim.figures.base.selection import Selection
 from bpsim.figures.base.theme import LIGHT, Theme
 from bpsim.jobs import close_jobs
@@ -114,6 +116,7 @@ def as_image(paper: QWidget, scale: float = _SCALE) -> QImage:
 def as_svg(paper: QWidget) -> bytes:
     """Qt misplaces the clipping of a widget inside another, so each is drawn alone."""
     svg = Svg(paper.width(), paper.height(), *millimetres(paper.size() * _SCALE), _PRINT.card)
+    _centre_curves(paper)
     for widget in filter(QWidget.isVisible, paper.findChildren(QWidget)):
         buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default cannot clip
         generator.setOutputDevice(buffer)
@@ -124,6 +127,17 @@ def as_svg(paper: QWidget) -> bytes:
         corner = widget.mapTo(paper, QPoint())
         svg.add(bytes(buffer.data().data()), corner.x(), corner.y(), _PRINT.line_scale)
     return svg.encoded()
+
+
+def _centre_curves(paper: QWidget) -> None:
+    """Qt writes a curve in its plot's units, to six digits. That is too few for hours counted from 1970."""
+    for plot in paper.findChildren(Plot):
+        centre = plot.box.viewRect().center()
+        for curve in (item for item in plot.scene().items() if isinstance(item, PlotCurveItem)):
+            x, y = curve.getData()
+            if x is not None:
+                curve.setData(x - centre.x(), y - centre.y())
+                curve.setPos(centre)
 
 
 def png(image: QImage) -> bytes:

@@ -7,9 +7,12 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
+from bpsim.data.column import Column
+from bpsim.data.table import Table
 from bpsim.export.pictures import Drawing, as_image, as_svg, draw, png, run_steps, without_hover
 from bpsim.figures.base.selection import Neuron, Selection
 from bpsim.figures.network.diagram import Diagram
+from bpsim.figures.results.by_sample import BySample
 from bpsim.figures.results.result import ResultPlot
 from bpsim.figures.training.error_curve import ErrorCurve
 from bpsim.ui.tabs.tab_panel import TABS
@@ -75,3 +78,13 @@ def test_direct_links_are_curves_in_an_svg(qapp):
         return sum(path.get("d").count("C") == 2 for path in paths)
 
     assert curves(True) - curves(False) == 4 * 3
+
+
+def test_hours_stay_apart_in_an_svg(qapp):
+    hours = np.arange(48)
+    columns = (Column("time", "date", "ignore", 20000 + hours / 24), Column("load", "number", "target", np.sin(hours)))
+    snapshot = trained(table=Table("load", columns, time=0), lags=2, epochs=1).snapshot()
+    lines = fromstring(run_steps(draw(Drawing(BySample, snapshot), as_svg))).findall(".//{*}polyline")
+    across = [[float(point.split(",")[0]) for point in line.get("points").split()] for line in lines]
+    curves = [np.diff(each) for each in across if len(each) == 46]
+    assert len(curves) == 3 and all(steps.min() > 5 and np.ptp(steps) < 0.1 for steps in curves)
