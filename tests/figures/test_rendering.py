@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from bpsim.data.builtin import DATASETS
+from bpsim.figures.base.plot import Plot
+from bpsim.figures.base.plot_items import Overlay
 from bpsim.figures.base.selection import Neuron
-from bpsim.figures.base.theme import Theme
+from bpsim.figures.base.theme import LIGHT, Theme
 from bpsim.figures.network.diagram import Diagram
 from bpsim.figures.network.weight_matrices import WeightMatrices
 from bpsim.figures.results.layer_spaces import LayerSpaces
@@ -85,3 +87,12 @@ def test_every_dataset_draws_and_training_shows(draw, name):
         figure.present(session.snapshot())
         changed = figure.grab().toImage() != old
         assert changed or isinstance(figure, LayerSpaces), type(figure).__name__  # it has no plane for a wide layer
+
+
+def test_a_fault_in_painting_a_plot_is_reported_and_no_crash(qtbot):
+    qtbot.addWidget(plot := Plot(LIGHT))
+    plot.show_range((0, 1), (0, 1))
+    plot.add(Overlay(lambda _painter, _to_pixels: 1 / 0))
+    with qtbot.captureExceptions() as faults:
+        plot.grab()
+    assert [kind for kind, _error, _trace in faults] == [ZeroDivisionError]

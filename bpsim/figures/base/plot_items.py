@@ -1,6 +1,7 @@
 """Things that are drawn in more than one plot."""
 
 import html
+import sys
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -24,7 +25,7 @@ def shown_rows(problem: Problem, most: int = MOST_POINTS) -> np.ndarray:
 
 def polygon(points: np.ndarray) -> QPolygonF:
     """From a row for each point."""
-    return pg.functions.arrayToQPolygonF(points[:, 0], points[:, 1])
+    return pg.functions.arrayToQPolygonF(points[:, 0], points[:, 1]) if len(points) else QPolygonF()
 
 
 class Overlay(pg.GraphicsObject):
@@ -45,7 +46,10 @@ class Overlay(pg.GraphicsObject):
         to_pixels = painter.transform()
         painter.resetTransform()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._painting(painter, to_pixels)
+        try:
+            self._painting(painter, to_pixels)
+        except Exception as error:  # PySide6 crashes if it leaves an item's `paint`, which would lose unsaved work
+            sys.excepthook(type(error), error, error.__traceback__)
 
 
 class Backdrop(Overlay):
