@@ -46,6 +46,11 @@ class Frame:
     by_mass: bool = True
     """Whether that is the ink's centre of mass, or the middle of its box."""
 
+    @property
+    def usual_centre(self) -> tuple[float, float]:
+        """Where the ink's centre of mass is put if there is no `centre`."""
+        return (self.shape[1] + 1) / 2, (self.shape[0] + 1) / 2
+
 
 @dataclass(frozen=True)
 class ReadOptions:

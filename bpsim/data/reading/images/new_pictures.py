@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from bpsim.data.blocks import side_by_side
 from bpsim.data.handwriting import Handwriting
-from bpsim.data.ink import background, boxes, plain_paper
+from bpsim.data.ink import background, boxes, centres, plain_paper
 from bpsim.data.reading.grid import Grid, Pixels
 from bpsim.data.reading.images.pixel_tables import locate
 from bpsim.data.reading.options import Frame, describe_shape
@@ -19,6 +20,7 @@ from bpsim.row_blocks import row_blocks
 _SAMPLED = 500
 _USUAL_TOPS = (1, 16, 255, 65535)
 _OTHER_SCALE = 4  # times wider or narrower
+_ROUNDING, _MOST = 0.55, 0.8  # pixels, and the share of the pictures that must lie so near
 
 
 def _examples(pixels: np.ndarray) -> np.ndarray:
@@ -30,13 +32,19 @@ def frame_of(table: Table) -> Frame:
     assert table.image_shape
     examples = _examples(table.input_values)
     blank, direction = background(examples, table.image_shape)
-    inked = (direction * (examples - blank) > 0.02 * np.ptp(examples)).reshape(-1, *table.image_shape)
+    ink = np.maximum(direction * (examples - blank), 0).reshape(-1, *table.image_shape)
+    inked = ink > 0.02 * np.ptp(examples)
     starts, ends = boxes(inked)
     spans = ((ends - starts) / table.image_shape[::-1]).max(axis=1)
     filled, usual = float(np.median(spans)), Handwriting.of(examples, table.image_shape)
+    frame = Frame(table.image_shape, filled)
     if not usual.centred or plain_paper(examples, table.image_shape) is None:
-        return Frame(table.image_shape, filled)
-    return Frame(table.image_shape, filled, usual.centre, usual.by_mass)
+        return frame
+    # A measured centre is a little off, and would shift some pictures by a pixel from how they were trained on.
+    misses = np.abs(centres(ink[inked.any(axis=(1, 2))], by_mass=True) - frame.usual_centre).max(axis=1)
+    if np.mean(misses <= _ROUNDING) >= _MOST:
+        return replace(frame, centre=frame.usual_centre)
+    return replace(frame, centre=usual.centre, by_mass=usual.by_mass)
 
 
 def _was_transposed(table: Table) -> bool:

@@ -66,8 +66,7 @@ def _thickened(ink: np.ndarray) -> np.ndarray:
 
 def _shift_to_centre(ink: np.ndarray, frame: Frame) -> np.ndarray:
     """Down and across."""
-    wanted = frame.centre or np.add(frame.shape[::-1], 1) / 2
-    return (wanted - centres(ink, frame.by_mass, ink.max()))[::-1]
+    return ((frame.centre or frame.usual_centre) - centres(ink, frame.by_mass, ink.max()))[::-1]
 
 
 def _is_prepared(ink: np.ndarray, frame: Frame) -> bool:

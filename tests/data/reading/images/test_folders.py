@@ -145,3 +145,15 @@ def test_too_large_a_picture_is_named(tmp_path):
     Image.new("1", (14_000, 14_000)).save(tmp_path / "scan.png")
     with pytest.raises(InputError, match=r"scan\.png has more than the limit of 178 million pixels"):
         load_data(tmp_path)
+
+
+@pytest.mark.parametrize("count", [12, 150])
+def test_every_training_picture_is_known_again_and_scored_apart(tmp_path, capsys, count):
+    digits, folder = bpsim.load_dataset("mnist"), tmp_path / "digits"
+    for row in np.random.default_rng(count).choice(len(digits), count, replace=False):
+        (place := folder / str(digits.labels[row] % 3)).mkdir(parents=True, exist_ok=True)
+        grey = (255 - 255 * digits.inputs[row]).astype(np.uint8).reshape(28, 28)
+        Image.fromarray(grey).resize((70, 70)).save(place / f"{row}.png")
+    train.main(["--data", str(folder), "--epochs", "1", "--test", "0", "--save", project := str(tmp_path / "p.bpsim")])
+    predict.main([project, str(folder)])
+    assert f"{count} of the {count} rows that have their targets are training rows" in capsys.readouterr().err
