@@ -27,6 +27,12 @@ def _tidy(name: str) -> str:
     return " ".join(name.split())[:LONGEST_NAME]
 
 
+def _usual_name(record: Record, others: list[Kept]) -> str:
+    changes = label_changes(record.start, record.changes_in_effect)
+    at_first = record.experiment_after(sum(not any(change.position) for change in record.changes))
+    return headline(at_first, [each.record.as_trained for each in others]) + (f" → {changes[-1][1]}" if changes else "")
+
+
 def named_run(session: Session, name: str = "") -> tuple[Kept, list[Kept]]:
     """The run as far as it has got, and the other kept ones. Without a name, its settings give it one."""
     if session.run is None or not any(session.run.position):
@@ -34,10 +40,7 @@ def named_run(session: Session, name: str = "") -> tuple[Kept, list[Kept]]:
     record = session.run.record()
     others = [each for each in session.findings.kept if not each.record.same_run(record)]
     _check_room(len(others) + 1)
-    changes = label_changes(record.start, record.changes_in_effect)
-    at_first = record.experiment_after(sum(not any(change.position) for change in record.changes))
-    usual = headline(at_first, [each.record.as_trained for each in others])
-    name = _tidy(name) or usual + (f" → {changes[-1][1]}" if changes else "")
+    name = _tidy(name) or _usual_name(record, others)
     if any(each.name == name for each in others):
         name = f"{name} ({len(others) + 1})"
     return Kept(name, record.for_keeping()), others
@@ -57,6 +60,15 @@ def keep(session: Session, name: str = "") -> None:
     same = next((each for each in alike if _edits(each.record) == _edits(kept.record)), None)
     if name or not same or same.raced or same not in session.shelf:
         session.shelve(kept, instead_of=same)
+        if len(others) == 1:
+            _set_apart(session, others[0], kept)
+
+
+def _set_apart(session: Session, first: Kept, second: Kept) -> None:
+    """The first run was named before anyone knew what it would be compared with."""
+    is_usual = first in session.shelf and not first.raced and first.name == _usual_name(first.record, [])
+    if is_usual and (name := _usual_name(first.record, [second])) not in (first.name, second.name):
+        session.shelve(replace(first, name=name), instead_of=first)
 
 
 def rename(session: Session, kept: Kept, name: str) -> None:

@@ -124,3 +124,11 @@ def test_an_edit_ends_the_race_and_keeps_the_standings():
     session.change(eta=0.3)
     assert not session.busy and len(names(session)) == 7
     assert all(each.record.curve.epochs for each in session.findings.kept)
+
+
+def test_the_first_run_is_named_by_what_the_second_changes():
+    session = begun(dataset="xor", epochs=5)
+    for size in (3, 4, 5):
+        session.change(hidden=[size])
+        compare_commands.keep(finish(session))
+    assert names(session) == ["3 hidden neurons", "4 hidden neurons", "5 hidden neurons"]
