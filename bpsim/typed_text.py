@@ -1,4 +1,4 @@
-"""Numbers as they come from a Chinese keyboard, a book or a web page, and as they are written back."""
+"""Text as it comes from a Chinese keyboard, a book or a web page, and as it is written back."""
 
 import math
 import unicodedata
@@ -14,3 +14,8 @@ def plain_signs(text: str) -> str:
 def number_text(value: float) -> str:
     """The shortest text that gives the number back, so 1 and 1.0 are one label. Empty for NaN."""
     return "" if math.isnan(value) else repr(float(value) + 0.0).removesuffix(".0")
+
+
+def printable(text: str) -> str:
+    """With a space for each line break or control code, so that it cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

@@ -16,6 +16,7 @@ def test_what_is_shown_can_be_typed(name):
     [
         ("eta", " ０．５ ", 0.5),
         ("eta", "1e−3", 0.001),
+        ("eta", "\u200b0。25", 0.25),
         ("epochs", "20,000", 20000),
         ("epochs", "1e6", 10**6),
         ("hidden", "8，8 3", (8, 8, 3)),

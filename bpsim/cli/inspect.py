@@ -23,6 +23,7 @@ from bpsim.data.table import Table
 from bpsim.data.timeline import date_texts
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
+from bpsim.typed_text import printable
 
 _MOST_LABELS, _WIDEST_CELL = 20, 42
 
@@ -85,8 +86,8 @@ def _as_json(grid: Grid, guesses: Sequence[Guess], table: Table) -> dict[str, ob
     }
 
 
-def _printable(text: str) -> str:
-    text = "".join(letter if letter.isprintable() else " " for letter in text[: _WIDEST_CELL + 1])
+def _cell(text: str) -> str:
+    text = printable(text[: _WIDEST_CELL + 1])
     return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 1] + "…"
 
 
@@ -94,7 +95,7 @@ def _pixels_row(table: Table, pixels: range, guess: Guess) -> list[str]:
     values, names = table.input_values, f"{table.columns[pixels[0]].name} … {table.columns[pixels[-1]].name}"
     missing, extremes = f"{np.isnan(values).sum():,}", f"{np.nanmin(values):g} … {np.nanmax(values):g}"
     kind, role = _(KINDS[guess.kind]), _(ROLES[guess.role])
-    return [column_ranges(pixels), _printable(names), kind, role, missing, extremes, guess.reason]
+    return [column_ranges(pixels), _cell(names), kind, role, missing, extremes, guess.reason]
 
 
 def _as_text(grid: Grid, guesses: Sequence[Guess], table: Table) -> Iterator[str]:
@@ -115,6 +116,6 @@ def _as_text(grid: Grid, guesses: Sequence[Guess], table: Table) -> Iterator[str
         elif len(known) and not values:
             values = f"{known.min():g} … {known.max():g}"
         kind, role, missing = _(KINDS[guess.kind]), _(ROLES[guess.role]), f"{table.rows - len(known):,}"
-        rows.append([str(number), _printable(column.name), kind, role, missing, _printable(values), guess.reason])
+        rows.append([str(number), _cell(column.name), kind, role, missing, _cell(values), guess.reason])
     yield from in_columns(rows)
     yield describe_rows(table)

@@ -8,7 +8,8 @@ from bpsim.cli.output_files import add_force_option
 from bpsim.cli.terminal import in_columns
 from bpsim.export.homework.marks_file import marks_table, save_marks
 from bpsim.i18n import _
-from bpsim.lab.blackboard.marking import mark_class
+from bpsim.lab.blackboard.marking import Marks, mark_class
+from bpsim.typed_text import printable
 
 
 def main(arguments: list[str]) -> int:
@@ -20,19 +21,20 @@ def main(arguments: list[str]) -> int:
     add_force_option(parser)
     options = parser.parse_args(arguments)
     marks = mark_class(options.folder, options.answers)
-    if options.json:
-        print(json.dumps(marks.as_json(), indent=1))
-    else:
-        header, rows = marks_table(marks)
-        shown = [header, *([_printable(cell) for cell in row] for row in rows)]
-        print(*in_columns(shown), "", *marks.summary, sep="\n", flush=True)
-    for note in marks.notes:
-        print(_printable(note), file=sys.stderr)
-    path = save_marks(marks, options.folder, options.answers, options.output, options.force)
+    try:
+        path = save_marks(marks, options.folder, options.answers, options.output, options.force)
+    finally:  # a file that cannot be written must not cost the marks too, nor a closed pipe the file
+        _show(marks, options.json)
     print(_("Saved {name}.").format(name=path), file=sys.stderr)
     return 0
 
 
-def _printable(cell: object) -> str:
-    """What students have typed must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in str(cell))
+def _show(marks: Marks, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(marks.as_json(), indent=1))
+    else:
+        header, rows = marks_table(marks)
+        shown = [header, *([printable(str(cell)) for cell in row] for row in rows)]
+        print(*in_columns(shown), "", *marks.summary, sep="\n", flush=True)
+    for note in marks.notes:
+        print(printable(note), file=sys.stderr)

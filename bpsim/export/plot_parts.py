@@ -8,6 +8,7 @@ import numpy as np
 from bpsim.export.literals import Language
 from bpsim.export.recipe import Recipe
 from bpsim.i18n import language as spoken_language
+from bpsim.typed_text import printable
 
 MOST_PLOTTED = 4
 """Targets, each of which has a plot of its own."""
@@ -20,7 +21,7 @@ def _names(recipe: Recipe) -> list[str]:
 
 def _label(name: str) -> str:
     """matplotlib reads $…$ as a formula, and gnuplot, which Octave may draw with, runs `…` as a command."""
-    return re.sub(r"""[$`"'\\@]""", " ", "".join(letter if letter.isprintable() else " " for letter in name))
+    return re.sub(r"""[$`"'\\@]""", " ", printable(name))
 
 
 def _by_time(recipe: Recipe) -> np.ndarray | None:

@@ -3,6 +3,7 @@
 xvfb-run -s "-screen 0 1920x1080x24" python -m tests.benchmarks.own_work [part of a file's name]
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -32,7 +33,7 @@ COMMANDS = (
     "predict series-20000.csv.bpsim --ahead 1000",
     "predict pictures-3000.bpsim pictures-3000",
     "worksheet --students class-120.csv -o week --force",
-    "mark week week/for-students/answers.csv",
+    "mark week handed-in.csv",
 )
 
 
@@ -57,6 +58,10 @@ def series(rows):
     return [["time", "load"], *zip(np.datetime64("2020-01-01T00:00") + 60 * steps, values.round(2), strict=True)]
 
 
+def write_csv(name, rows):
+    Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
 def write_files():
     tables = {
         "measured-150x6.csv": measured(150, 6, True),
@@ -67,7 +72,7 @@ def write_files():
         "class-120.csv": [["id"], *([20270001 + number] for number in range(120))],
     }
     for name, rows in tables.items():
-        Path(name).write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+        write_csv(name, rows)
     book = openpyxl.Workbook()
     for row in measured(5000, 15, False):
         book.active.append(row)
@@ -81,6 +86,20 @@ def write_files():
     return [*list(tables)[:-1], "measured-5000x15.xlsx", "pictures-100", "pictures-3000"]
 
 
+def hand_in():
+    """The class's answers, of which one in five has the wrong sign."""
+    students, random = (
+        json.loads(next(Path("week").rglob("key.json")).read_text())["students"],
+        np.random.default_rng(0),
+    )
+    rows = [["id", *students[0]["answers"]]]
+    for each in students:
+        rows.append(
+            [each["id"], *(round(x, 4) * random.choice([1, -1], p=[0.8, 0.2]) for x in each["answers"].values())]
+        )
+    write_csv("handed-in.csv", rows)
+
+
 def seconds(work):
     started = time.perf_counter()
     work()
@@ -90,7 +109,7 @@ def seconds(work):
 def command(words):
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     whole = [sys.executable, "-m", "bpsim", *words.split()]
-    return seconds(lambda: subprocess.run(whole, env=environment, stdout=subprocess.DEVNULL, check=True))
+    return seconds(lambda: subprocess.run(whole, env=environment, capture_output=True, check=True))
 
 
 class Pulse:
@@ -165,6 +184,8 @@ def main():
     if not sys.argv[1:]:
         print_row("Command", "Seconds", header=True)
         for words in COMMANDS:
+            if words.startswith("mark"):
+                hand_in()
             print_row(f"`bpsim {words}`", command(words))
 
 
