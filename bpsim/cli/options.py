@@ -13,7 +13,7 @@ from bpsim.i18n import LANGUAGES, N_, _, joined, listed
 from bpsim.lab.experiments.experiment import GROUPS, SETTINGS, Experiment
 from bpsim.lab.experiments.lesson_registry import lessons
 from bpsim.lab.lessons.opening import lesson_name
-from bpsim.lab.runs.labels import describe_tuning
+from bpsim.lab.runs.labels import describe_tuning, no_effect
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.project import Project
 from bpsim.settings import Setting, declared
@@ -101,10 +101,8 @@ def session_from(options: argparse.Namespace) -> Session:
         session.change(**settings)
         for notice in session.take_notices():
             print(notice, file=sys.stderr)
-    unused = [option_name(name) for name, value in settings.items() if value and not session.experiment.uses(name)]
-    if unused:
-        note = _("Note: no effect with this data, network and method: {options}.")
-        print(note.format(options=listed(unused)), file=sys.stderr)
+    if unused := session.experiment.unused(settings):
+        print(no_effect(map(option_name, unused)), file=sys.stderr)
     return session
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import time
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,6 +30,7 @@ from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.experiments.weight_edits import masks
 from bpsim.lab.runs.answers import Answers
 from bpsim.lab.runs.forecast import AHEAD, outlook, rows_ahead
+from bpsim.lab.runs.labels import no_effect
 from bpsim.lab.runs.scores import Score, score_parts
 from bpsim.lab.runs.searching import whole_search
 from bpsim.lab.runs.stop_reasons import explain_stop
@@ -113,6 +115,7 @@ def train(
     if not isinstance(network, Network):
         raise InputError(_("network must come from Network.create or Network.from_weights."))
     training, seed = Training.create(**settings), SETTINGS["seed"].check(seed)
+    _warn_of([name for name, value in settings.items() if value and not training.uses(name)], settings)
     inputs, targets = as_samples(inputs, network.sizes[0], "inputs"), as_samples(targets, network.sizes[-1], "targets")
     check_rows(inputs, targets)
     classes = _class_names(targets)
@@ -136,6 +139,7 @@ def train(
 def run_experiment(*, progress: bool | None = None, **settings: SettingValue) -> Result:
     """What `bpsim train` does: a `dataset`, a `lesson` or a `data` file, with its own settings and any given ones."""
     experiment = experiment_for(**settings)
+    _warn_of(experiment.unused(settings), settings)
     problem = experiment.problem
     trainer = Trainer(experiment.starting_network(), problem.samples, experiment.training, experiment.design.seed)
     if experiment.frozen:
@@ -146,6 +150,12 @@ def run_experiment(*, progress: bool | None = None, **settings: SettingValue) ->
 def load_dataset(name: str, **options: SettingValue) -> Dataset:
     """A built-in dataset's `inputs` and `targets`, unscaled."""
     return Experiment.create(dataset=name, **options).data.load()
+
+
+def _warn_of(unused: list[str], settings: dict[str, SettingValue]) -> None:
+    """A program may pass on all of a run's settings, so those at their defaults go unmentioned."""
+    if names := [name for name in unused if not np.array_equal(settings[name], getattr(Training, name, ()))]:
+        warnings.warn(no_effect(names), stacklevel=3)
 
 
 def _class_names(targets: np.ndarray) -> tuple[str, ...]:

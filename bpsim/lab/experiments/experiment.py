@@ -227,6 +227,10 @@ class Experiment:
             needs |= dict.fromkeys(("batch_size", *method_needs("perceptron")), False)
         return needs.get(name, True) and self.data.uses(name) and self.training.uses(name)
 
+    def unused(self, settings: Mapping[str, SettingValue]) -> list[str]:
+        """Those of these settings that ask for something, and have no effect here."""
+        return [name for name, value in settings.items() if name in SETTINGS and value and not self.uses(name)]
+
     def with_settings(self, **given: SettingValue) -> Self:
         """A copy with these settings. Those that depend on them follow, unless they are given too."""
         refuse_unknown(given, SETTINGS)

@@ -1,6 +1,6 @@
 """Short labels that say how one experiment differs from another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from bpsim.engine.methods import METHODS
 from bpsim.engine.network_settings import shape_text
@@ -45,6 +45,10 @@ def describe(name: str, value: SettingValue) -> str:
 
 def describe_all(settings: Mapping[str, SettingValue]) -> str:
     return listed(describe(name, value) for name, value in settings.items())
+
+
+def no_effect(options: Iterable[str]) -> str:
+    return _("Note: no effect with this data, network and method: {options}.").format(options=listed(options))
 
 
 def describe_tuning(experiment: Experiment) -> str:

@@ -94,3 +94,13 @@ def test_ctrl_c_raises_keyboard_interrupt():
 def test_an_array_given_as_a_data_file_is_pointed_to_train():
     with pytest.raises(bpsim.InputError, match=r"bpsim\.train"):
         bpsim.run_experiment(data=np.eye(3))
+
+
+def test_a_setting_without_effect_is_warned_of(recwarn):
+    bpsim.run_experiment(dataset="xor", method="adam", eta=0.1, epochs=2)
+    assert not recwarn
+    with pytest.warns(UserWarning, match=r"no effect.*: eta, population\.$"):
+        bpsim.run_experiment(dataset="xor", method="lm", eta=5, population=9, epochs=2)
+    with pytest.warns(UserWarning, match="no effect.*: dropout") as caught:
+        bpsim.train(bpsim.Network.create([1, 2, 1]), [0, 1], [0, 1], method="lm", dropout=0.5, epochs=2)
+    assert caught[0].filename == __file__
