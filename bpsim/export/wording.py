@@ -70,7 +70,7 @@ NOTES = {
     "scaled": N_("The outputs in the network's own units. To train on, compare these with scale_targets(targets)."),
     "classify": N_("The name of the class for each row of inputs."),
     "result": N_("Result"),
-    "plot": N_("Plots, which are also saved as bp_result.png"),
+    "plot": N_("Plots, which are also saved as a picture with this script's name"),
     "by_time": N_("the samples from the earliest to the latest"),
     "seed": N_("decides the order of the samples in each epoch"),
     "seed_of_masks": N_("decides which neurons are dropped, and any shuffling"),

@@ -30,12 +30,12 @@ def test_numpy_draws_the_run(name, tmp_path, monkeypatch):
     pytest.importorskip("matplotlib").use("Agg")
     monkeypatch.chdir(tmp_path)
     session = trained(**CASES[name] | {"epochs": 4})
-    plt = runpy.run_path(str(exported("numpy", session.run.record(), tmp_path)))["plt"]
+    plt = runpy.run_path(str(path := exported("numpy", session.run.record(), tmp_path)))["plt"]
     lines = [line.get_ydata() for axes in plt.gcf().axes for line in axes.lines]
     plt.close()
     for found, expected in zip(lines, expected_lines(session), strict=True):
         np.testing.assert_allclose(found, expected, atol=1e-8)
-    assert (tmp_path / "bp_result.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / f"{path.stem}_result.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.skipif(not (shutil.which("gnuplot") and shutil.which("gs")), reason="needs gnuplot and Ghostscript")
@@ -55,7 +55,7 @@ def test_octave_draws_the_run(name, tmp_path):
     first_class = bool(session.experiment.problem.dataset.classes)  # MATLAB counts from 1
     for found, expected in zip(lines, [curve, *(each + first_class for each in values)], strict=True):
         np.testing.assert_allclose(found, expected, atol=1e-8)
-    assert (tmp_path / "bp_result.png").read_bytes().startswith(b"\x89PNG")
+    assert (tmp_path / f"{path.stem}_result.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize(("run", "words"), [(run_numpy, "install matplotlib"), (run_matlab, "could not be drawn")])
