@@ -185,9 +185,10 @@ class DataChoice(Settings):
             assert dataset.times is not None
             name = table.time_column.name if table.time_column else "t"
             dataset = replace(dataset, inputs=dataset.times[:, None], input_names=(name,))
-        if self.missing == "drop" and dataset.has_gaps:
-            gaps = np.isnan(dataset.inputs).any(axis=1)
-            if gaps.all():
+        if dataset.has_gaps and (self.missing == "drop" or not table.fills_blank_rows):
+            gaps = np.isnan(dataset.inputs)
+            left_out = gaps.any(axis=1) if self.missing == "drop" else gaps.all(axis=1)
+            if left_out.all():
                 raise InputError(_("No row has a value in every input and target column."))
-            return dataset.take(np.flatnonzero(~gaps))
+            return dataset.take(np.flatnonzero(~left_out)) if left_out.any() else dataset
         return dataset

@@ -18,7 +18,7 @@ def _names(columns: list[Column]) -> str:
 
 
 def describe_rows(table: Table, missing: str = "fill") -> str:
-    used = int((table.usable if missing == "fill" else table.complete).sum())
+    used = int(table.used(missing).sum())
     left, filled = table.rows - used, used - int(table.complete.sum())
     rows = ngettext("{count:,} row.", "{count:,} rows.", used)
     gaps = ngettext(

@@ -40,6 +40,8 @@ class Table:
     """How many of the last rows the user gave as test rows."""
     image_shape: tuple[int, int] | None = None
     """Rows and columns, where the inputs are the pixels of a picture, row by row from the top."""
+    fills_blank_rows: bool = False
+    """Whether a row with no input at all is trained on, as in some saved projects."""
 
     def __post_init__(self) -> None:
         if self.image_shape and [each.kind for each in self.with_role("input")] != ["number"] * math.prod(
@@ -157,6 +159,13 @@ class Table:
         if self.is_compact:
             return self.usable & ~np.isnan(self.input_values.min(axis=1))
         return self.usable & self._has_all(self.with_role("input"))
+
+    def used(self, missing: str) -> np.ndarray:
+        """True for each row that makes a sample, if gaps are dealt with in this way."""
+        if missing == "drop" or self.complete.sum() == self.usable.sum():
+            return self.complete
+        blank = np.all([np.isnan(column.values) for column in self.with_role("input")], axis=0)
+        return self.usable & (~blank | self.fills_blank_rows)
 
     def take(self, rows: np.ndarray) -> Self:
         whole = self.is_compact

@@ -5,6 +5,7 @@ import io
 import json
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import docx
@@ -13,6 +14,10 @@ import pytest
 
 import bpsim
 from bpsim.cli import main
+from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.project import open_project, save_project
+from bpsim.lab.session.session import Session
+from tests.lab.project.work import pack, unpack
 
 PUBLIC = (folder := os.environ.get("BPSIM_SHARED_FILES")) and os.path.join(folder, "public")
 FRUIT = "kind,size,colour\n" + "".join(
@@ -112,6 +117,36 @@ def test_a_forecast_of_a_trend_needs_care_only_without_direct_links(command):
     for options, flagged in (("", False), ("--no-direct --hidden 3", True)):
         command(f"train --data trend.csv {options} --save model.bpsim")
         assert ("need care" in command("predict model.bpsim --ahead 5").err) == flagged
+
+
+def test_a_value_far_off_a_trend_needs_care(command):
+    Path("trend.csv").write_text("year,sales\n" + "".join(f"{1950 + n},{5 * n + n * n % 7}\n" for n in range(60)))
+    Path("next.csv").write_text("year,sales\n2010,30000\n2011,305\n")
+    command("train --data trend.csv --save model.bpsim")
+    assert "Row 2: sales[t−1] is 30000, outside" in command("predict model.bpsim next.csv").err
+
+
+@pytest.mark.parametrize(("years", "tested"), [(19, 0), (30, 4)])
+def test_a_yearbook_is_tested_on_its_last_years(command, years, tested):
+    Path("gdp.csv").write_text("year,gdp\n" + "".join(f"{2000 + n},{5 * n + n * n % 7}\n" for n in range(years)))
+    assert (json.loads(command("train --data gdp.csv --json").out)["test"] or {"rows": 0})["rows"] == tested
+
+
+def test_a_row_with_no_input_is_left_out_but_a_saved_one_stays(command):
+    Path("curve.csv").write_text("x,y\n" + "".join(f"{n * 7 % 30 / 4},{n}\n" for n in range(30)) + ",500\n")
+    printed = command("train --data curve.csv --epochs 1 --json --save new.bpsim")
+    assert json.loads(printed.out)["train"]["rows"] == 30 and "30 rows. 1 incomplete row is left out." in printed.err
+    table = replace(open_project("new.bpsim").experiment.data.table, fills_blank_rows=True)
+    save_project("old.bpsim", Session(Experiment.create(table=table, epochs=1)).project())
+    document, members = unpack("old.bpsim")
+    del document["tables"][0]["fills_blank_rows"]
+    assert len(open_project(pack("old.bpsim", document, members)).experiment.problem.dataset) == 31
+
+
+def test_a_sweep_says_that_it_holds_out_rows_to_choose_by(command):
+    Path("line.csv").write_text("a,b,y\n" + "".join(f"{n * 7 % 100},{n * n % 13},{n / 3}\n" for n in range(100)))
+    printed = command("sweep --data line.csv --vary hidden=2:3 --seeds 1 --epochs 2").out
+    assert "trains on 70 rows, and 15 others are held out for validation" in printed
 
 
 def test_a_plateau_that_the_error_has_risen_to_is_named_by_its_present_error(command):

@@ -94,7 +94,10 @@ STOPS = {
 _BASE = PLAIN | SINE | {"batch_size": 4, "epochs": 5}
 _POINTS = PLAIN | MOONS | {"epochs": 3}
 _GAPS = Table.from_dataset(
-    "gaps", Dataset(np.array([[0.1, np.nan, 0.5, 0.2, 0.9, 0.7]]).T, np.sin(np.arange(6.0))[:, None])
+    "gaps",
+    Dataset(
+        np.array([[0.1, np.nan, 0.5, 0.2, 0.9, 0.7], [0.3, 0.4, 0.1, 0.8, 0.6, 0.2]]).T, np.sin(np.arange(6.0))[:, None]
+    ),
 )
 EFFECTS = {
     name: (before, value)

@@ -112,7 +112,7 @@ def data(report: Outline, work: Work) -> None:
         return
     inputs, targets, time = table.with_role("input"), table.with_role("target"), table.time_column
     inputs = [time, *(each for each in inputs if each is not time)] if time else inputs
-    used = np.flatnonzero(table.usable if choice.missing == "fill" else table.complete)
+    used = np.flatnonzero(table.used(choice.missing))
     columns, rows = inputs[:_MOST_INPUTS] + targets[:_MOST_TARGETS], used[:FIRST_ROWS]
     caption = _("The data.") if len(rows) == len(used) else _("The first {count} rows of the data.")
     caption = caption.format(count=len(rows))

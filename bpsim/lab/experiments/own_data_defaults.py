@@ -16,7 +16,7 @@ Values = dict[str, SettingValue]
 
 USUAL_SHARE = 0.15
 
-_LEAST_ROWS_TO_SPLIT = 40
+_LEAST_ROWS_TO_SPLIT, _LEAST_STEPS_TO_SPLIT = 40, 20
 _MANY_ROWS = 2000
 _FEW_ROWS, _LARGEST_UNSCALED = 10, 10.0
 _UPDATES, _UPDATES_FOR_A_CURVE = 20_000, 60_000
@@ -54,7 +54,12 @@ def usual_data(table: Table, given: Values) -> DataChoice:
     choice = DataChoice(None, table=table, missing=given.get("missing", "fill"), lags=lags)
     data = choice.load()
     distinct = (len(whole) if ordered else len(np.unique(copies(data)))) - table.test_rows
-    share = USUAL_SHARE if distinct >= _LEAST_ROWS_TO_SPLIT and not _is_truth_table(data) else 0.0
+    # Lags fit a short series so easily that its training score says little.
+    share = (
+        USUAL_SHARE
+        if distinct >= (_LEAST_STEPS_TO_SPLIT if lags else _LEAST_ROWS_TO_SPLIT) and not _is_truth_table(data)
+        else 0.0
+    )
     usual: Values = {"split": "ordered" if ordered else "random", "test": table.test_rows or share}
     # Few rows cannot spare any for early stopping. Cross-validation finds their number of epochs instead.
     usual["validation"] = share if distinct >= _MANY_ROWS else 0.0

@@ -49,6 +49,7 @@ def write_table(archive: ArchiveWriter, folder: str, table: Table) -> dict[str, 
         "based_on": table.based_on,
         "time": table.time,
         "test_rows": table.test_rows,
+        "fills_blank_rows": table.fills_blank_rows,
         "image_shape": table.image_shape,
         "pixels": _write_pixels(archive, folder, table.input_values) if table.image_shape else None,
     }
@@ -109,6 +110,7 @@ def read_table(archive: ArchiveReader, field: JsonField) -> Table:
         field["time"].whole(0, len(columns) - 1) if field["time"].given else None,
         field["test_rows"].whole(0, rows - 1),
         image_shape,
+        not (fills := field.optional("fills_blank_rows")).given or fills.flag(),
     )
 
 

@@ -19,7 +19,7 @@ def _from_1(document: JsonField) -> None:
     document.mapping()["shelf"] = shelf
     session.mapping().update(lesson_runs=[], choices=None, before_cut=[], asked=None)
     for table in document["tables"].each():
-        table.mapping().update(handmade=False, based_on=None, time=None, test_rows=0)
+        table.mapping().update(handmade=False, based_on=None, time=None, test_rows=0, fills_blank_rows=False)
         for column in table["columns"].each():
             column.mapping().update(unit="", day_first=False)
     for experiment in document["experiments"].each():

@@ -27,6 +27,10 @@ def explanation(sweep: Sweep) -> str:
                 count=frozen
             )
         )
+    splits = {tuple(map(len, each.problem.split)) for each in sweep.experiments if each.data.table}
+    if not sweep.folds and len(splits) == 1 and (rows := splits.pop())[1]:
+        text = _("Each run trains on {train:,} rows, and {validation:,} others are held out for validation.")
+        sentences.append(text.format(train=rows[0], validation=rows[1]))
     if sweep.folds:
         sentences.append(_("The cross-validated score is the mean of the folds. The test rows take no part."))
     elif sweep.varied and "test_score" in sweep.measures:

@@ -12,9 +12,15 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from bpsim.export import report
+from bpsim.export.report.work import Request
 from bpsim.figures.base.selection import ERASER
+from bpsim.figures.base.theme import LIGHT
+from bpsim.figures.results.by_sample import BySample
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson_registry import lessons
+from bpsim.lab.runs.run import Run
+from tests.export.reports import grid
 from tests.ui.driving import LEFT, PLAIN, pixel
 from tests.ui.filing import answering, save, title
 
@@ -319,6 +325,35 @@ def test_the_strip_names_the_chosen_network_only_while_it_is_in_use(user):
     assert "Cross-validation chose" in strip.details.text()
     user.press("Ctrl+]")
     assert "Cross-validation" not in strip.details.text()
+
+
+def test_the_values_that_came_next_in_a_series_come_back(user, tmp_path):
+    (tmp_path / "sales.csv").write_text("day,sales\n" + "".join(f"2024-01-{n + 1:02},{n * n}\n" for n in range(30)))
+    drop(user, tmp_path / "sales.csv")
+    for value in ("900", "961"):
+        finish(user, dialog := predictor_of(user))
+        enter_row(user, dialog, value)
+        dialog.close()
+    assert user.snapshot.findings.asked.columns[1].texts() == ["900", "961"]
+
+
+def test_new_rows_keep_their_names_and_are_not_joined_like_a_forecast(user, tmp_path):
+    cars = "".join(f"model {chr(65 + n % 26)}{n},{900 + 37 * n % 500},{n * n % 11},{50 - n / 3}\n" for n in range(60))
+    (tmp_path / "cars.csv").write_text("name,weight,age,mpg\n" + cars)
+    drop(user, tmp_path / "cars.csv")
+    dialog = predictor_of(user)
+    QApplication.clipboard().setText("name,weight,age\n红旗,1000,3\nbeetle,950,9\n")
+    dialog.paste()
+    finish(user, dialog)
+    dialog.close()
+    finish(user, dialog := predictor_of(user))
+    enter_row(user, dialog, "1100 4")
+    snapshot = user.snapshot
+    rows = grid(report.describe(Run(snapshot.experiment).record(), snapshot.findings, Request()), "the new rows")
+    assert [row[1] for row in rows] == ["name", "红旗", "beetle", "–"]
+    figure = BySample(LIGHT)
+    figure.present(snapshot)
+    assert not figure.panels[0].forecast.isVisible() and figure.panels[0].key.entries[2].text == "new rows"
 
 
 def test_predicted_rows_come_back_with_the_project_and_typing_adds_to_them(user, tmp_path):

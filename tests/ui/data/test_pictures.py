@@ -39,3 +39,7 @@ def test_a_folder_is_learnt_from_and_predicted(user, tmp_path):
     found = dialog.model.found
     assert (found.names, found.columns[0]) == (("picture", "predicted class", "confidence"), ["图 0.png", "图 1.png"])
     assert set(found.columns[1]) <= {"7", "NA", "猫"}
+    dialog.close()
+    finish(user, dialog := predictor_of(user))
+    again = dialog.model.found
+    assert again is not found and again.columns[1:] == found.columns[1:] and (again.pictures == found.pictures).all()
