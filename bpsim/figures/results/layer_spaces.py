@@ -57,6 +57,8 @@ class LayerSpace(Figure):
             curve.setVisible(not self._plane and number < size)
         self.lines.on_drag = self._move_line if fan_in == 2 and snapshot.network.bias else None
         title = _("Layer {number}") if fan_in <= 2 else _("Layer {number}: weighted sums v of {count} inputs")
+        if fan_in <= 2 and not self.layer and snapshot.experiment.data.scale_inputs != "none":
+            title = _("Layer {number}, on scaled inputs")  # the axes have the columns' names, but not their units
         self.title.show_entries([LegendEntry(None, title.format(number=self.layer + 1, count=fan_in), own_line=True)])
 
     def draw(self, snapshot: Snapshot) -> None:

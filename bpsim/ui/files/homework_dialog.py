@@ -67,7 +67,7 @@ class HomeworkDialog(Dialog):
         for field in (self.class_list, self.folder, self.marked_folder, self.answers):
             field.textChanged.connect(self._enable)
         self._enable()
-        self.arrange(self.tabs, JobBar(self.jobs), buttons=(button(_("Close"), clicked=self.close),), size=(760, 580))
+        self.arrange(self.tabs, JobBar(self.jobs), buttons=(button(_("Close"), clicked=self.close),), size=(900, 650))
 
     def showEvent(self, event: QShowEvent) -> None:
         """A notation chosen here holds until the window's changes."""
@@ -115,7 +115,7 @@ class HomeworkDialog(Dialog):
         form.addRow(_("Folder"), self._with_chooser(self.marked_folder, _("Folder"), is_folder=True))
         form.addRow(_("Answer table"), self._with_chooser(self.answers, _("Answer table"), is_folder=False))
         below = scrolling(_page(self.comment, self.findings, None, margin=0))
-        below.setFixedHeight(px(130))
+        below.setFixedHeight(px(112))
         return _page(fields, row(self.mark_button, None), self.table, below)
 
     def _with_chooser(self, field: QLineEdit, title: str, is_folder: bool) -> QWidget:
@@ -180,6 +180,7 @@ class HomeworkDialog(Dialog):
 
         def show(marks: Marks) -> None:
             self.marks.show(marks)
+            self.comment.setText(_("Click a row to read all its comments."))
             self.findings.setText("\n".join([joined(*marks.summary), *marks.notes]))
             self._start(lambda _progress: save_marks(marks, folder, answers), saved)
 
