@@ -1,6 +1,7 @@
 """One column of the user's data, and its encoding as numbers for a network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -36,6 +37,21 @@ class Column:
         return tuple(
             f"{self.name} = {each}" for each in (self.categories[-1:] if len(self.categories) <= 2 else self.categories)
         )
+
+    @property
+    def is_blank(self) -> bool:
+        return bool(np.isnan(self.values).all())
+
+    def blank(self, rows: int) -> Self:
+        return replace(self, values=np.full(rows, np.nan))
+
+    def followed_by(self, other: Self) -> Self:
+        categories, values = tuple(dict.fromkeys(self.categories + other.categories)), other.values
+        if other.categories:
+            places = {name: place for place, name in enumerate(categories)}
+            codes = np.array([*(places[name] for name in other.categories), np.nan])
+            values = codes[np.nan_to_num(values, nan=-1).astype(int)]
+        return replace(self, values=np.append(self.values, values), categories=categories)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         """NaN stays NaN."""

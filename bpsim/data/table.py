@@ -132,16 +132,18 @@ class Table:
                 return index
         return None
 
-    @property
-    def layout(self) -> list[tuple[object, ...]]:
-        """The same for a table and for new rows that fit it. Those bring their own names in an ignored column."""
-        return [(each.name, each.kind, each.role, each.categories * (each.role != "ignore")) for each in self.columns]
+    def fits(self, rows: Self) -> bool:
+        """Whether new rows have these columns. They bring their own names, in an ignored column or one more."""
+        own, new = (
+            [(each.name, each.kind, each.role, each.categories * (each.role != "ignore")) for each in table.columns]
+            for table in (self, rows)
+        )
+        return own == new[: len(own)] and all(each.role == "ignore" for each in rows.columns[len(own) :])
 
     @property
     def remarks(self) -> list[Column]:
         """The ignored columns that hold something, such as the rows' names. The time is not among them."""
-        ignored = (each for each in self.with_role("ignore") if each not in self.time_columns)
-        return [each for each in ignored if not np.isnan(each.values).all()]
+        return [each for each in self.with_role("ignore") if each not in self.time_columns and not each.is_blank]
 
     @property
     def is_series(self) -> bool:
@@ -173,6 +175,11 @@ class Table:
             each if whole and each.role == "input" else replace(each, values=each.values[rows]) for each in self.columns
         ]
         return self._with_inputs(self.input_values[rows], columns) if whole else replace(self, columns=tuple(columns))
+
+    def followed_by(self, rows: Self) -> Self:
+        """`rows` may lack the last columns."""
+        more = [*rows.columns, *(each.blank(rows.rows) for each in self.columns[len(rows.columns) :])]
+        return replace(self, columns=tuple(map(Column.followed_by, self.columns, more)))
 
     def _has_all(self, columns: list[Column]) -> np.ndarray:
         whole = np.ones(self.rows, bool)

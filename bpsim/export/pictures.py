@@ -136,8 +136,11 @@ def _centre_curves(paper: QWidget) -> None:
         for curve in (item for item in plot.scene().items() if isinstance(item, PlotCurveItem)):
             x, y = curve.getData()
             if x is not None:
-                curve.setData(x - centre.x(), y - centre.y())
-                curve.setPos(centre)
+                # A twin is drawn in its place, since its figure may still read its data.
+                curve.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
+                twin = PlotCurveItem(x - centre.x(), y - centre.y(), parent=curve)
+                twin.opts = curve.opts
+                twin.setPos(centre)
 
 
 def png(image: QImage) -> bytes:

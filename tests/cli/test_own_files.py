@@ -126,9 +126,9 @@ def test_a_value_far_off_a_trend_needs_care(command):
     assert "Row 2: sales[t−1] is 30000, outside" in command("predict model.bpsim next.csv").err
 
 
-@pytest.mark.parametrize(("years", "tested"), [(19, 0), (30, 4)])
+@pytest.mark.parametrize(("years", "tested"), [(19, 0), (24, 3)])
 def test_a_yearbook_is_tested_on_its_last_years(command, years, tested):
-    Path("gdp.csv").write_text("year,gdp\n" + "".join(f"{2000 + n},{5 * n + n * n % 7}\n" for n in range(years)))
+    Path("gdp.csv").write_text("year,gdp\n" + "".join(f"{2000 + n},{1.1**n:.3f}\n" for n in range(years)))
     assert (json.loads(command("train --data gdp.csv --json").out)["test"] or {"rows": 0})["rows"] == tested
 
 

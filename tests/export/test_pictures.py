@@ -84,7 +84,9 @@ def test_hours_stay_apart_in_an_svg(qapp):
     hours = np.arange(48)
     columns = (Column("time", "date", "ignore", 20000 + hours / 24), Column("load", "number", "target", np.sin(hours)))
     snapshot = trained(table=Table("load", columns, time=0), lags=2, epochs=1).snapshot()
-    lines = fromstring(run_steps(draw(Drawing(BySample, snapshot), as_svg))).findall(".//{*}polyline")
+    svg = fromstring(run_steps(draw(Drawing(BySample, snapshot), as_svg)))
+    lines, dots = svg.findall(".//{*}polyline"), svg.findall(".//{*}circle")
     across = [[float(point.split(",")[0]) for point in line.get("points").split()] for line in lines]
     curves = [np.diff(each) for each in across if len(each) == 46]
     assert len(curves) == 3 and all(steps.min() > 5 and np.ptp(steps) < 0.1 for steps in curves)
+    assert [float(dot.get("cx")) for dot in dots[:46]] == pytest.approx(max(across, key=len), abs=0.1)

@@ -1,5 +1,6 @@
 """Reports are written, and read back with python-docx and poppler."""
 
+import io
 import os
 import re
 import shutil
@@ -15,7 +16,8 @@ from PySide6.QtGui import QFontDatabase
 from bpsim import i18n
 from bpsim.cli import main
 from bpsim.engine.trainer import Position
-from bpsim.export.report.blocks import Equation, Heading, Paragraph
+from bpsim.export.report import word
+from bpsim.export.report.blocks import Equation, Heading, Paragraph, TableBlock
 from bpsim.export.report.outline import Outline
 from bpsim.export.report.pdf import Strip, paginate
 from bpsim.export.report.sections import SECTIONS
@@ -187,3 +189,9 @@ def test_the_worked_step_passes_over_a_sample_of_zeros():
     lines = [block.markup for block in described(started(dataset="xor")) if isinstance(block, Equation)]
     change = next(line for line in lines if line.startswith("Δw^{(1)}_{11}"))
     assert "*{0}" not in change
+
+
+def test_a_continued_table_counts_in_its_first_parts_sequence():
+    parts = [TableBlock(caption, 3, [["a"], ["1"]], [40], [True]) for caption in ("表 3  数据", "续表 3")]
+    fields = docx.Document(io.BytesIO(word.write(parts, {}))).element.xpath("//w:fldSimple/@w:instr")
+    assert fields == [r"SEQ 表 \* ARABIC", r"SEQ 表 \c \* ARABIC"]

@@ -12,7 +12,7 @@ from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.images.new_pictures import frame_of, new_pixels, pixels_for
 from bpsim.data.reading.number_syntax import label, plain, split_unit, to_number
 from bpsim.data.reading.options import ReadOptions
-from bpsim.data.table import LARGEST_NUMBER, Table
+from bpsim.data.table import LARGEST_NUMBER, MOST_COLUMNS, Table
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
 
@@ -27,6 +27,11 @@ class NewValues:
     """By row, the first cell that holds something that the model cannot take."""
     notes: tuple[str, ...] = ()
     """On how pixels were changed to suit the model."""
+
+    def refused(self, fills: bool) -> dict[int, str]:
+        """By row, why it can have no answer. Gaps may be filled, unless a row has nothing else."""
+        empty = np.all([np.isnan(column.values) for column in self.rows.with_role("input")], axis=0)
+        return {row: why for row, why in self.missing.items() if not fills or empty[row]} | self.unusable
 
 
 def _fitting_variable(read: Callable[[ReadOptions], Grid], options: ReadOptions, grid: Grid, inputs: int) -> Grid:
@@ -74,6 +79,8 @@ def match_columns(table: Table, grid: Grid) -> dict[Column, int]:
         for left_out in (("target", "ignore"), ("target",), (), ("ignore",))
     ]
     fitting = [layout for layout in layouts if len(layout) == len(grid.names)]
+    if len({tuple(map(layout.index, inputs)) for layout in fitting}) > 1:
+        fitting = [layout for layout in fitting if _can_be_read(layout, grid)]
     if len({tuple(map(layout.index, inputs)) for layout in fitting}) != 1:
         message = _(
             "{file} has {found} columns, which cannot be matched. Give just the {needed} inputs, in order: {names}."
@@ -81,6 +88,12 @@ def match_columns(table: Table, grid: Grid) -> dict[Column, int]:
         names = listed(column.name for column in inputs)[:300]
         raise InputError(message.format(file=grid.name, found=len(grid.names), needed=len(inputs), names=names))
     return {column: index for index, column in enumerate(fitting[0]) if all(column in each for each in fitting)}
+
+
+def _can_be_read(layout: list[Column], grid: Grid) -> bool:
+    """Not if most cells of some input are unusable, as names are under a number."""
+    inputs = ((column, index) for index, column in enumerate(layout) if column.role == "input")
+    return all(2 * len(column_values(column, grid, index)[1]) <= grid.rows for column, index in inputs)
 
 
 def _category_values(column: Column, grid: Grid, index: int) -> np.ndarray:
@@ -177,6 +190,8 @@ def new_values(table: Table, grid: Grid) -> NewValues:
                 unusable.setdefault(row, wrong[row])
             elif row not in missing:
                 missing[row] = _("{place}: the value is missing").format(place=grid.place(row, places[column]))
+    if grid.files and len(columns) < MOST_COLUMNS:
+        columns.append(Column(_("picture"), "category", "ignore", np.arange(grid.rows, dtype=float), grid.files))
     return NewValues(
         replace(table, name=grid.name, columns=tuple(columns), test_rows=0), missing, unusable, tuple(notes)
     )

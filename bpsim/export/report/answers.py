@@ -25,6 +25,7 @@ from bpsim.i18n import _, joined, ngettext
 from bpsim.lab.analysis.images import lacks_classes
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import beyond_training, times_of
+from bpsim.lab.runs.new_scores import NewScores
 from bpsim.lab.runs.score_text import baseline_label, in_brief, rows_right, score_table
 from bpsim.lab.runs.scores import PART_LABELS, QuantityScore, Score
 
@@ -43,7 +44,12 @@ def _add_table(report: Outline, caption: str, columns: Columns) -> None:
 
 def _brief(work: Work, score: Score) -> str:
     is_counted = work.end.experiment.is_perceptron
-    return rows_right(score) if is_counted and isinstance(score, QuantityScore) else in_brief(score)
+    return rows_right(score) if is_counted and isinstance(score, QuantityScore) else _with_minus(in_brief(score))
+
+
+def _with_minus(scores: str) -> str:
+    """A line may break after a hyphen."""
+    return scores.replace("R² -", "R² −")
 
 
 def _scores(report: Outline, work: Work) -> None:
@@ -81,6 +87,8 @@ def _verdict(work: Work) -> Iterator[str]:
         text = (
             _("That is clearly better than the baseline ({name}), which has {score}.")
             if score.beats_baseline
+            else _("That is worse than the baseline ({name}), which has {score}.")
+            if score.trails_baseline
             else _("That is not clearly better than the baseline ({name}), which has {score}.")
         )
         yield text.format(name=baseline_label(score), score=_brief(work, score.baseline))
@@ -208,6 +216,8 @@ def rows(report: Outline, work: Work) -> None:
         some = _("The answers for {shown} of {count:,} rows ({part}): mistakes first, then rows from throughout.")
     numbers = shown if dataset.table_rows is None else dataset.table_rows[shown]
     columns = [(_("Row"), [f"{row + 1:,}" for row in numbers])]
+    own = end.problem.choice.table
+    columns += [(each.name, cells(each, numbers)) for each in own.remarks[:1]] if own and not own.image_shape else []
     columns += _time_column(end.problem, None if dataset.times is None else dataset.times[shown])
     if work.own_data or len(dataset.target_names) > 2:
         columns += _predicted(end.problem, end.outputs[shown], dataset.targets[shown])
@@ -230,17 +240,29 @@ def forecast(report: Outline, work: Work) -> None:
     problem, outlook = work.end.problem, work.end.outlook
     assert outlook is not None
     table, times = outlook.rows, times_of(problem, outlook.rows)
-    shown = np.arange(min(table.rows, _MOST_NEW_ROWS))
+    scores = NewScores.of(work.end.experiment, work.end.network, outlook)
+    targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
+    shown, some = (
+        np.arange(min(table.rows, _MOST_NEW_ROWS)),
+        _("The predictions for the first {shown} of {count:,} new rows."),
+    )
+    if problem.dataset.classes and table.rows > _MOST_NEW_ROWS and table.usable.any():
+        wrong = table.usable & (class_numbers(outlook.outputs) != class_numbers(targets))
+        shown = _mistakes_and_others(np.arange(table.rows), wrong, _MOST_NEW_ROWS)
+        some = _("The predictions for {shown} of {count:,} new rows: mistakes first, then rows from throughout.")
     columns = _time_column(problem, None if times is None else times[shown]) or [
         (_("Row"), [f"{row + 1:,}" for row in shown])
     ]
     inputs = [each for each in table.with_role("input") if each is not table.time_column]
-    given = table.remarks[:_MOST_REMARKS] + inputs
-    columns += [(each.name, cells(each, shown)) for each in given[:_MOST_INPUTS] if not table.image_shape]
-    targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
+    given = table.remarks[:_MOST_REMARKS] + ([] if table.image_shape else inputs)
+    columns += [(each.name, cells(each, shown)) for each in given[:_MOST_INPUTS]]
     columns += _predicted(problem, outlook.outputs[shown], targets[shown])
     beyond = beyond_training(problem, work.end.network, outlook.inputs)
     report.section(_("Predictions"))
+    for line in scores.lines:
+        report.say(_with_minus(line))
+    if scores.trained[shown].any():
+        columns.append((_("Trained on"), [_("yes") * bool(each) for each in scores.trained[shown]]))
     warnings = []
     if problem.choice.lags and np.isnan(targets[:-1]).any():
         warnings.append(_("Each step is predicted from the predictions before it, so errors add up."))
@@ -250,11 +272,7 @@ def forecast(report: Outline, work: Work) -> None:
         )
         warnings.append(text.format(count=int((beyond >= 0).sum()), rows=table.rows))
         columns.append((_("Out of range"), [problem.input_names[n] if n >= 0 else "" for n in beyond[shown]]))
-    caption = (
-        _("The predictions for the new rows.")
-        if len(shown) == table.rows
-        else _("The predictions for the first {shown} of {count:,} new rows.")
-    )
+    caption = _("The predictions for the new rows.") if len(shown) == table.rows else some
     report.say(*warnings)
     _add_table(report, caption.format(shown=len(shown), count=table.rows), columns)
 

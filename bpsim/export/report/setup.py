@@ -166,6 +166,10 @@ def settings(report: Outline, work: Work) -> None:
         values = {name: value for name, value in values.items() if name not in ("init", "init_range")}
     origin = _("The starting weights are drawn with seed {seed}.")
     origin = _("The starting weights are searched for with seed {seed}.") if experiment.searches else origin
+    if experiment.design.init == "line" and end.network.activations[-1] == "purelin" and experiment.design.direct:
+        origin = _(
+            "The direct links start as the best straight line, and the hidden layers are drawn with seed {seed}."
+        )
     report.section(_("Settings"))
     report.say(
         _("The starting weights are those of the network that was trained before.")

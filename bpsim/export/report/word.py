@@ -20,6 +20,8 @@ from bpsim.export.report import blocks as kinds
 from bpsim.export.report.blocks import CODE_POINTS, HEADING_POINTS, SMALL_POINTS, TEXT_POINTS, Block, Pictures
 from bpsim.export.report.word_equations import add_equations
 
+_Captioned = kinds.TableBlock | kinds.Illustration
+
 _SERIF, _SANS = ("Times New Roman", "SimSun"), ("Arial", "SimHei")
 # Name: fonts, size, bold, space before, space after, alignment.
 _STYLES = {
@@ -41,7 +43,7 @@ _STYLES = {
 
 
 def write(blocks: list[Block], pictures: Pictures) -> bytes:
-    document, last_table = _styled_document(), 0
+    document, first_part = _styled_document(), None
     for block in blocks:
         match block:
             case kinds.Title():
@@ -56,8 +58,8 @@ def write(blocks: list[Block], pictures: Pictures) -> bytes:
                 for line in block.lines:
                     document.add_paragraph(line, "Code")
             case kinds.TableBlock():
-                _caption(document.add_paragraph(style="Table Caption"), block, block.number == last_table)
-                last_table = block.number
+                first_part = first_part if first_part and first_part.number == block.number else block
+                _caption(document.add_paragraph(style="Table Caption"), block, first_part)
                 _table(document, block)
             case kinds.Illustration():
                 run = document.add_paragraph(style="Figure").add_run()
@@ -65,7 +67,7 @@ def write(blocks: list[Block], pictures: Pictures) -> bytes:
                     shape = run.add_picture(io.BytesIO(picture.png), Mm(picture.width), Mm(picture.height))
                     shape._inline.docPr.set("descr", block.caption)
                     shape._inline.attrib.update({"distL": "0", "distR": "0"})  # or LibreOffice adds margins
-                _caption(document.add_paragraph(style="Caption"), block)
+                _caption(document.add_paragraph(style="Caption"), block, block)
             case kinds.Room():
                 document.add_paragraph()
     file = io.BytesIO()
@@ -122,11 +124,12 @@ def _field(paragraph: Paragraph, instruction: str, value: str) -> None:
     paragraph._p.append(field)
 
 
-def _caption(paragraph: Paragraph, block: kinds.TableBlock | kinds.Illustration, continued: bool = False) -> None:
+def _caption(paragraph: Paragraph, block: _Captioned, first_part: _Captioned) -> None:
     """The sequence is named by the label, as in Word's Insert Caption, so that a student's own captions join it."""
     label, number, rest = block.caption.partition(str(block.number))
     paragraph.add_run(label)
-    _field(paragraph, f"SEQ {label.strip()} " + (r"\c " if continued else "") + r"\* ARABIC", number)
+    sequence = first_part.caption.partition(number)[0].strip()  # in Chinese, a continued table has another label
+    _field(paragraph, f"SEQ {sequence} " + (r"\c " if block is not first_part else "") + r"\* ARABIC", number)
     paragraph.add_run(rest)
 
 

@@ -117,6 +117,8 @@ class Gallery(Figure):
         if self._first < len(self._images.drawn):
             return _("Your drawings, then other samples")
         held_out = len(self._images.drawn) + len(problem.dataset) - len(problem.split.train)
+        if self._first < held_out < self._first + len(self._places()):
+            return _("Held-out, then training samples")
         return _("Held-out samples") if self._first < held_out else _("Training samples")
 
     def _grid(self) -> tuple[int, int, int, int]:

@@ -41,7 +41,9 @@ def paint_image(painter: QPainter, box: QRect, image: QImage) -> None:
 
 def paint_text(painter: QPainter, box: QRect, text: str, colour: str, align: Qt.AlignmentFlag = CENTRE) -> None:
     painter.setPen(QColor(colour))
-    painter.drawText(box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, box.width()))
+    # A mistake keeps its answer, since the picture shows what is true.
+    mode = Qt.TextElideMode.ElideLeft if "→" in text else Qt.TextElideMode.ElideRight
+    painter.drawText(box, align, painter.fontMetrics().elidedText(text, mode, box.width()))
 
 
 def paint_frame(painter: QPainter, box: QRect, colour: str) -> None:

@@ -109,7 +109,9 @@ class DiagramText:
                 painter.setFont(theme.font(-1 if len(names[number]) > 3 or not two_lines else 1))
                 painter.setPen(QColor(theme.text))
                 painter.drawText(
-                    line, flags, painter.fontMetrics().elidedText(names[number], Qt.TextElideMode.ElideRight, int(room))
+                    line,
+                    flags,
+                    painter.fontMetrics().elidedText(names[number], Qt.TextElideMode.ElideMiddle, int(room)),
                 )
                 if two_lines and not (end and self.selection.hides_outputs):
                     painter.setFont(theme.font(-2))

@@ -155,7 +155,7 @@ class WeightMatrices(TypedCells):
                 painter.drawText(block.box.topLeft() - QPointF(0, 0.4 * size), shape)
                 for row, name in enumerate(snapshot.problem.dataset.classes * _has_named_rows(snapshot, layer)):
                     box = QRectF(block.box.left() - 2.5 * size, block.cell(row, 0).top(), 2.4 * size, size)
-                    text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(box.width()))
+                    text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, int(box.width()))
                     painter.drawText(box, _CENTRE, text)
 
         if snapshot.network.direct and self.blocks:
@@ -190,7 +190,7 @@ class WeightMatrices(TypedCells):
                 )
             )
         for box, name in labels:
-            painter.drawText(box, _CENTRE, metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(box.width()) - 3))
+            painter.drawText(box, _CENTRE, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(box.width()) - 3))
         painter.setPen(self.theme.pen(self.theme.card))
         painter.drawRects([block.cell(row, 0, block.columns) for row in range(block.rows)])
         painter.drawRects([block.cell(0, c).united(block.cell(block.rows - 1, c)) for c in range(block.columns)])

@@ -19,6 +19,7 @@ from bpsim.figures.results.answer_range import holding
 from bpsim.i18n import _
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import times_of
+from bpsim.lab.runs.new_scores import is_step_by_step
 from bpsim.lab.runs.scores import PART_LABELS
 from bpsim.lab.snapshot import Snapshot
 
@@ -70,7 +71,7 @@ class TargetPanel(Figure):
         layout.setStretch(1, 8)
         layout.setStretch(2, 5)
         self._laid_out_for: object = None
-        self._is_forecast = True
+        self._is_forecast, self._by_steps, self._told = True, False, np.empty((0, 2))
         self._bands: list[tuple[str, float]] = []
         self.band_names = [QGraphicsSimpleTextItem(self.plot.plotItem) for _part in PART_LABELS]
         """They stand above the plot, where no curve can run through them."""
@@ -98,6 +99,9 @@ class TargetPanel(Figure):
                 self._bands.append(("", (places[-1] + self._coming.min()) / 2))
         self._is_forecast = is_one_line(problem)
         self.forecast.setVisible(self._is_forecast)  # a line would make unrelated rows look like a trend
+        told = asked.with_role("target")[self.output].values if asked else np.empty(0)
+        self._told = np.column_stack([self._coming, told])[~np.isnan(told)]
+        self._by_steps = bool(asked and is_step_by_step(problem, asked))
         self._held = np.flatnonzero(parts[self._rows]) if len(starts) > 3 else self._rows[:0]
         self._span = padded(np.append(self._x, self._coming), 0.02)
         self._targets = problem.dataset.targets[self._rows, self.output]
@@ -174,7 +178,7 @@ class TargetPanel(Figure):
         order = self._coming[: len(coming)].argsort(kind="stable")
         order = order[np.isfinite(coming[order])]
         misses = self._misses(outputs)
-        self._show_ranges(np.concatenate([outputs, coming[order]]), misses)
+        self._show_ranges(np.concatenate([outputs, coming[order], self._told[:, 1]]), misses)
         self.predicted.setData(self._x, self.plot.clip_heights(outputs))
         self.forecast.setData(self._coming[order], self.plot.clip_heights(coming[order]))
         self.misses.setData(self._x, self.errors.clip_heights(misses))
@@ -185,7 +189,9 @@ class TargetPanel(Figure):
             LegendEntry(self._pens["predicted"], _("predicted")),
         ]
         if outlook and self._is_forecast:
-            entries.append(LegendEntry(self._pens["forecast"], _("forecast")))
+            entries.append(
+                LegendEntry(self._pens["forecast"], _("one step ahead") if self._by_steps else _("forecast"))
+            )
         elif outlook:
             entries.append(LegendEntry(Symbol("o", self.theme.negative), _("new rows")))
         held = LegendEntry(Symbol("o", self.theme.negative, hollow=True), _("held out"))
@@ -225,10 +231,14 @@ class TargetPanel(Figure):
                 continue
             is_few = len(x) <= _MOST_DOTS and (len(self._x) <= _MOST_DOTS or len(x) < 4)
             if (curve.isVisible() and is_few) or (curve is self.forecast and not self._is_forecast):
-                dot = self.theme.pen(pen.color(), 5)
-                dot.setCapStyle(Qt.PenCapStyle.RoundCap)
-                painter.setPen(dot)
-                painter.drawPoints(to_pixels.map(polygon(np.column_stack([x, y])[:: 1 + len(x) // _MOST_POINTS])))
+                self._paint_points(painter, to_pixels, np.column_stack([x, y]), pen.color())
+        self._paint_points(painter, to_pixels, self._told, self._pens["true"].color())
+
+    def _paint_points(self, painter: QPainter, to_pixels: QTransform, points: np.ndarray, colour: QColor) -> None:
+        dot = self.theme.pen(colour, 5)
+        dot.setCapStyle(Qt.PenCapStyle.RoundCap)
+        painter.setPen(dot)
+        painter.drawPoints(to_pixels.map(polygon(points[:: 1 + len(points) // _MOST_POINTS])))
 
 
 class BySample(Figure):

@@ -68,5 +68,5 @@ class ImportanceBars(Figure):
                 painter.drawText(
                     QRectF(left, top, width, height),
                     side,
-                    metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width)),
+                    metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(width)),
                 )

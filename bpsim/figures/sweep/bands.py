@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPen, QPolygonF, QTransform
 
 from bpsim.figures.base.axes import round_up
 from bpsim.figures.base.plot import CACHED, Plot
-from bpsim.figures.base.plot_items import Overlay, paint_tag
+from bpsim.figures.base.plot_items import Overlay, paint_tag, polygon
 from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.training.error_curve import DASHES, kept_pen, log_range, logarithm
 from bpsim.i18n import _
@@ -130,7 +130,7 @@ class Bands(Plot):
             style = QPen(translucent(cell_pen(self.theme, place).color(), 0.55), self.theme.px(5))
             style.setCapStyle(Qt.PenCapStyle.RoundCap)
             painter.setPen(style)
-            painter.drawPoints(pg.functions.arrayToQPolygonF(spots.real, spots.imag))
+            painter.drawPoints(polygon(np.column_stack([spots.real, spots.imag])))
 
     def _paint_hovered(self, painter: QPainter, to_pixels: QTransform) -> None:
         if self._hovered_dot is None:

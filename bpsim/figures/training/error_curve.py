@@ -134,7 +134,7 @@ class ErrorCurve(Figure):
         entries = [LegendEntry(self._pens[part], names[part]) for part in parts]
         entries += [LegendEntry(kept_pen(self.theme, number), each.name) for number, each in kept.items()]
         entries += [
-            LegendEntry(None, _("{name}: another error measure").format(name=each.name))
+            LegendEntry(None, _why_not_drawn(each, snapshot))
             for number, each in enumerate(snapshot.findings.kept)
             if number not in kept
         ]
@@ -268,3 +268,8 @@ class ErrorCurve(Figure):
     def _seek(self, point: QPointF) -> None:
         self._pointer = None
         self.selection.seek_asked.emit(max(0, round(self._epoch_at(point))))
+
+
+def _why_not_drawn(kept: Kept, snapshot: Snapshot) -> str:
+    is_edited = kept.record.start.data.table is not snapshot.experiment.data.table
+    return (_("{name}: on other rows") if is_edited else _("{name}: another error measure")).format(name=kept.name)

@@ -85,10 +85,11 @@ def compare(kept: Sequence[Kept]) -> Comparison:
             columns.append(({"eta": "η", "hidden": _("Hidden neurons")}.get(name, _(SETTINGS[name].label)), values))
     flags = {
         _("Edited start"): [each.start.departs_from_seed and not each.start.inherited for each in records],
-        _("Trained before"): [record.start.inherited for record in records],
         _("Changed mid-run"): [bool(label_changes(record.start, record.changes_in_effect)) for record in records],
     }
     columns += [(title, [_("yes") if on else _("no") for on in ons]) for title, ons in flags.items() if any(ons)]
+    if any(inherited := [record.start.inherited for record in records]):  # a head start must not scroll out of sight
+        columns.insert(2, (_("Trained before"), [_("yes") if on else _("no") for on in inherited]))
     return Comparison(
         [title for title, _cells in columns], [list(row) for row in zip(*(c for _t, c in columns), strict=True)]
     )

@@ -19,15 +19,12 @@ from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import (
     Outlook,
-    are_training_rows,
     beyond_training,
     outlook,
     rows_ahead,
-    score_outlook,
     times_of,
 )
-from bpsim.lab.runs.score_text import beside_baseline, in_brief
-from bpsim.lab.runs.scores import Score
+from bpsim.lab.runs.new_scores import NewScores
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.snapshot import Snapshot
 from bpsim.progress import Progress, no_progress
@@ -45,12 +42,11 @@ class Predictions:
     cautions: dict[int, str]
     """By row, why an answer is less sure than the others."""
     outlook: Outlook | None = None
-    score: Score | None = None
-    """Of the rows that came with their targets, apart from training rows."""
+    places: np.ndarray | None = None
+    """Which of the rows the `outlook` has."""
+    scores: NewScores | None = None
     notes: tuple[str, ...] = ()
     """On files that were left out, and pixels that were changed."""
-    training_score: Score | None = None
-    """Of the rows that came with their targets, and whose inputs are those of a training row."""
     pictures: np.ndarray | None = None
     """For images, each row's pixels as the network gets them."""
 
@@ -60,19 +56,7 @@ class Predictions:
 
     @property
     def verdict(self) -> str:
-        if self.training_score is None:
-            text = _("Rows that have their targets: {count:,}; {score}")
-            return text.format(count=self.score.rows, score=beside_baseline(self.score)) if self.score else ""
-        count, others = self.training_score.rows, self.score.rows if self.score else 0
-        text = _(
-            "{count:,} of the {rows:,} rows that have their targets are training rows, whose score flatters: {score}"
-        )
-        trained = text.format(count=count, rows=count + others, score=in_brief(self.training_score))
-        if self.score is None:
-            return trained
-        return (
-            trained + "\n" + _("The other {count:,}: {score}").format(count=others, score=beside_baseline(self.score))
-        )
+        return "\n".join(self.scores.lines) if self.scores else ""
 
     def write_csv(self, stream: TextIO, separator: str = ",") -> None:
         write_rows(stream, [self.names], separator)
@@ -103,10 +87,8 @@ def predict_rows(
 ) -> Predictions:
     """Pictures get their answer's `confidence` too. A table of pixels keeps its columns unless that is asked for."""
     new = new_rows.new_values(table_of(experiment), grid)
-    empty = np.all([np.isnan(column.values) for column in new.rows.with_role("input")], axis=0)
-    fills = experiment.data.missing == "fill"
-    problems = {row: why for row, why in new.missing.items() if not fills or empty[row]} | new.unusable
-    filled = {row: _("{gap}, and is filled in").format(gap=why) for row, why in new.missing.items()}
+    problems = new.refused(experiment.data.missing == "fill")
+    filled = {row: _filled_in(why) for row, why in new.missing.items()}
     shown, pictures = _as_given(grid), new.rows.input_values if new.rows.image_shape else None
     if pictures is not None and grid.files:
         for row in np.flatnonzero(pictures.min(axis=1) == pictures.max(axis=1)).tolist():
@@ -132,11 +114,24 @@ def _as_given(grid: Grid) -> dict[str, list[str]]:
     return names | {name: grid.cells(index) for index, name in enumerate(grid.names) if index not in pixels}
 
 
-def predict_pictures(experiment: Experiment, network: Network, rows: Table, progress: Progress) -> Predictions:
-    """Pictures that a project holds, already prepared."""
-    numbers = [str(row + 1) for row in range(rows.rows)]
-    given = Predictions((_("picture"),), [numbers], 1, {}, {}, pictures=rows.input_values)
+def predict_table(experiment: Experiment, network: Network, rows: Table, progress: Progress) -> Predictions:
+    """Rows that have been read already, such as those that a project holds."""
+    pictures, inputs = rows.input_values if rows.image_shape else None, rows.with_role("input")
+    columns = rows.remarks[-1:] + rows.with_role("target") if rows.image_shape else rows.columns
+    shown = {each.name: each.texts() for each in columns if not each.is_blank}
+    shown = shown or {_("Row"): [str(row + 1) for row in range(rows.rows)]}
+    gaps = {
+        row: _("sample {number}, column {name!r}").format(number=row + 1, name=column.name)
+        for column in ([] if rows.image_shape else inputs[::-1])
+        for row in np.flatnonzero(np.isnan(column.values)).tolist()
+    }
+    filled = {row: _filled_in(_("{place}: the value is missing").format(place=place)) for row, place in gaps.items()}
+    given = Predictions(tuple(shown), list(shown.values()), len(shown), {}, filled, pictures=pictures)
     return _answered(given, experiment, network, rows, progress, confidence=True)
+
+
+def _filled_in(gap: str) -> str:
+    return _("{gap}, and is filled in").format(gap=gap)
 
 
 def predict_ahead(experiment: Experiment, network: Network, steps: int) -> Predictions:
@@ -182,10 +177,7 @@ def _answered(
             answers[row], problems[row] = "", why.format(row=row + 1)
         if not problem.dataset.image_shape:  # nearly every picture has ink where none had any before
             cautions |= _extrapolations(problem, network, found.inputs, usable)
-        trained = are_training_rows(experiment, found.inputs)
-        given = replace(
-            given, score=score_outlook(problem, found, ~trained), training_score=score_outlook(problem, found, trained)
-        )
+        given = replace(given, places=usable, scores=NewScores.of(experiment, network, found))
     return replace(
         given,
         names=names,

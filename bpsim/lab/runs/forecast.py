@@ -6,17 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bpsim.data.baseline import Baseline
-from bpsim.data.dataset import Dataset
-from bpsim.data.series import earlier_rows
 from bpsim.data.table import LARGEST_NUMBER, Table
 from bpsim.data.timeline import next_times, step_numbers
 from bpsim.engine.network import Network
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
-from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.scores import Score, score
 from bpsim.progress import Progress, no_progress
 from bpsim.row_blocks import row_blocks
 from bpsim.settings import Setting
@@ -25,7 +20,6 @@ AHEAD = Setting(int, "", "", 0, 1000, name="ahead")
 
 _CELLS_AT_ONCE = 1_000_000
 _FURTHEST = 20_000  # steps past the last known value
-_SAME_GREY = 0.02  # of the pixels' range
 _SLACK = 0.02  # of an input's range: so little beyond it is no extrapolation
 _SLACK_FOR_A_TREND = 1.0  # a trend always leaves the range, and direct links are there to follow it
 
@@ -46,27 +40,44 @@ def can_forecast(problem: Problem) -> bool:
     return table.has_only_time and dataset.subjects is None
 
 
-def rows_ahead(problem: Problem, steps: int) -> Table:
+def steps_ahead(rows: Table | None) -> int:
+    """How many of the new rows come after the last that has its targets."""
+    return int(np.append(rows.usable[::-1], True).argmax()) if rows else 0
+
+
+def with_targets(rows: Table | None) -> Table | None:
+    """Without the steps ahead."""
+    return rows.take(np.arange(rows.rows - steps_ahead(rows))) if rows and rows.usable.any() else None
+
+
+def rows_ahead(problem: Problem, steps: int, told: Table | None = None) -> Table:
+    """The next steps of a series, after any rows that it is `told` came next."""
     table, times = problem.choice.table, problem.dataset.times
     if table is None or times is None:
         raise InputError(_("Only a series can be forecast: data with a time column, or with lags."))
     if not can_forecast(problem):
         message = _("A forecast needs the coming values of {names}. Give them as rows to predict.")
         raise InputError(message.format(names=listed(each.name for each in table.with_role("input"))[:300]))
-    coming, unknown = next_times(times, steps, table.has_dates), np.full(steps, np.nan)
-    known = table.timing.written(coming) if table.timing else {}
-    columns = (replace(each, values=known.get(index, unknown)) for index, each in enumerate(table.columns))
-    return replace(table, columns=tuple(columns), test_rows=0)
+    given = times_of(problem, told) if told else np.empty(0)
+    assert given is not None
+    coming = next_times(np.append(times, given), steps, table.has_dates)
+    rows = replace(table, columns=tuple(each.blank(steps) for each in table.columns), test_rows=0)
+    rows = told.followed_by(rows) if told else rows
+    known = table.timing.written(np.append(given, coming)) if table.timing else {}
+    columns = (replace(each, values=known.get(index, each.values)) for index, each in enumerate(rows.columns))
+    return replace(rows, columns=tuple(columns))
 
 
 def times_of(problem: Problem, rows: Table) -> np.ndarray | None:
-    """New rows without times of their own follow on from the series."""
+    """From the first new row that has no time of its own, they follow on from those before."""
     table, times = problem.choice.table, problem.dataset.times
     if table is None or times is None or np.isnan(times).all():
         return None
-    if table.timing and not np.isnan(own := table.timing.read(rows.columns)).any():
+    own = table.timing.read(rows.columns) if table.timing else np.empty(0)
+    own = own[: np.append(np.isnan(own), True).argmax()]
+    if len(own) == rows.rows:
         return own
-    return next_times(times, rows.rows, table.has_dates)
+    return np.append(own, next_times(np.append(times, own), rows.rows - len(own), table.has_dates))
 
 
 def outlook(problem: Problem, network: Network, rows: Table, progress: Progress = no_progress) -> Outlook:
@@ -136,49 +147,6 @@ class _KnownSeries:
         """The latest first. A step without a value takes the last one before it, if there is any."""
         places = [bisect.bisect(self._steps, step - lag) - 1 for lag in range(1, self._lags + 1)]
         return np.concatenate([self._values[place] if place >= 0 else self._values[0] * np.nan for place in places])
-
-
-def are_training_rows(experiment: Experiment, inputs: np.ndarray) -> np.ndarray:
-    """For each row of an `Outlook`'s inputs, whether the network is or has been trained on just those."""
-    dataset, train = experiment.problem.dataset, experiment.problem.split.train
-    keys = Dataset(inputs.astype(dataset.inputs.dtype, copy=False), inputs[:, :1]).row_keys
-    same = np.isin(keys, dataset.row_keys[train]) | np.isin(keys, experiment.learnt)
-    if dataset.image_shape:  # saving and preparing a picture can change its greys a little
-        low, high = experiment.problem.trained_ranges
-        by_outline = {_outline(dataset.inputs[row]): row for row in train.tolist()}
-        for at in np.flatnonzero(~same):
-            if (row := by_outline.get(_outline(inputs[at]))) is not None:
-                same[at] = np.abs(inputs[at] - dataset.inputs[row]).max() <= _SAME_GREY * (high[0] - low[0])
-    return same
-
-
-def _outline(pixels: np.ndarray) -> bytes:
-    return np.packbits(pixels != pixels[0]).tobytes()
-
-
-def score_outlook(problem: Problem, found: Outlook, among: np.ndarray | bool = True) -> Score | None:
-    """Of those new rows that have their targets."""
-    known = among & found.rows.usable & np.isfinite(found.outputs).all(axis=1)
-    if not known.any():
-        return None
-    dataset, (name, usual, _copies) = problem.dataset, problem.baseline
-    targets = np.hstack([column.encode(column.values[known]) for column in found.rows.with_role("target")])
-    guesses = np.broadcast_to(usual[0], targets.shape)
-    if name == "no change" and problem.choice.lags:
-        guesses = found.inputs[known, -problem.choice.lags * targets.shape[1] :][:, : targets.shape[1]]
-    elif name == "no change":
-        guesses = _previous_values(problem, found.rows.take(np.flatnonzero(known)), targets)
-    return score(found.outputs[known], targets, dataset, Baseline(name, guesses), problem.choice.table is not None)
-
-
-def _previous_values(problem: Problem, rows: Table, targets: np.ndarray) -> np.ndarray:
-    past, table, times = problem.dataset, problem.choice.table, times_of(problem, rows)
-    assert table is not None and past.times is not None and times is not None
-    every, subjects = np.vstack([past.targets, targets]), past.subjects
-    if table.subject is not None and subjects is not None:
-        subjects = np.append(subjects, np.nan_to_num(rows.columns[table.subject].values, nan=-1))
-    before = earlier_rows(Dataset(every, every, times=np.append(past.times, times), subjects=subjects), 1)[len(past) :]
-    return np.where(before >= 0, every[before[:, 0]], past.targets.mean(axis=0))
 
 
 def beyond_training(problem: Problem, network: Network, inputs: np.ndarray) -> np.ndarray:

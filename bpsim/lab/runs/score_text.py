@@ -50,6 +50,8 @@ def beside_baseline(score: Score) -> str:
     template = (
         _("{score}; baseline ({name}): {baseline}")
         if score.beats_baseline
+        else _("{score}; worse than the baseline ({name}): {baseline}")
+        if score.trails_baseline
         else _("{score}; not clearly better than the baseline ({name}): {baseline}")
     )
     return template.format(score=in_brief(score), name=baseline_label(score), baseline=in_brief(score.baseline))

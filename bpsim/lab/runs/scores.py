@@ -133,6 +133,10 @@ class QuantityScore(_Answers):
         own, other = (np.sum(np.minimum(each._misses / unit, 1e30) ** 2, axis=1) for each in (self, self.baseline))
         return self._clearly_less(own, other)
 
+    @property
+    def trails_baseline(self) -> bool:
+        return bool((self.rmse_by_output > self.baseline.rmse_by_output).all())
+
     def figures(self) -> dict[str, Any]:
         names = [f"{name}_by_output" for name in ("r2", "rmse", "mae", "mape", "largest_relative")]
         whole = {"r2": self.r2, "rmse": self.rmse, "mae": self.mae, "mape": self.mape}
@@ -170,6 +174,10 @@ class ClassScore(_Answers):
         shares, copies = (found + 1) / (counts + 2), self.trivial.copies if self.trivial else 1
         luck = np.sqrt(np.sum(shares * (1 - shares) / counts) * copies)
         return self._clearly_less(own, other) or bool(len(counts) > 1 and gain > _CLEAR_GAIN * luck)
+
+    @property
+    def trails_baseline(self) -> bool:
+        return not self.beats_baseline and self.accuracy < self.baseline.accuracy
 
     def figures(self) -> dict[str, Any]:
         return {"accuracy": self.accuracy, "confusion": self.confusion.tolist(), "recall": self.recall}

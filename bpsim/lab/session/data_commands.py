@@ -12,7 +12,7 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.own_data_defaults import usual_scaling
-from bpsim.lab.runs.forecast import rows_ahead
+from bpsim.lab.runs.forecast import rows_ahead, with_targets
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.draft import TableDraft
 from bpsim.settings import SettingValue
@@ -178,7 +178,9 @@ def _with_same_network(old: Experiment, table: Table) -> Experiment | None:
 
 
 def look_ahead(session: Session, steps: int) -> None:
-    session.ask_about(rows_ahead(session.experiment.problem, steps) if steps else None)
+    """True values that the user has given stay, and the forecast goes on from them."""
+    told = with_targets(session.findings.asked)
+    session.ask_about(rows_ahead(session.experiment.problem, steps, told) if steps else told)
 
 
 def new_rows(session: Session) -> None:

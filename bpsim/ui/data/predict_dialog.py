@@ -1,34 +1,33 @@
 """Applies the network, as it is now, to rows that are typed, pasted or in a file."""
 
-import csv
 import functools
 import io
-import re
-from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
-from bpsim.data.column import Column
 from bpsim.data.reading import Grid, ReadOptions
 from bpsim.data.table import Table
+from bpsim.errors import InputError
 from bpsim.export.saving import save_table
 from bpsim.figures.base.theme import Theme
 from bpsim.figures.images.tiles import ink_image
-from bpsim.i18n import _, listed
+from bpsim.i18n import _
 from bpsim.jobs import JobRunner
 from bpsim.lab.analysis.images import images_of
-from bpsim.lab.api.predict import Predictions, doubt_about, predict_pictures, predict_rows, read_new_rows
+from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, predict_table, read_new_rows
+from bpsim.lab.api.typed_rows import asked_for, names_asked_for, read_typed_rows
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
+from bpsim.lab.runs.forecast import with_targets
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.progress import Progress
 from bpsim.ui.data.import_state import Source
-from bpsim.ui.data.sources import ask_for_file, ask_for_folder, clipboard_source, files_source, source_of, text_source
+from bpsim.ui.data.sources import ask_for_file, ask_for_folder, clipboard_source, files_source, source_of
 from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.basic import button, px, row, tip
 from bpsim.ui.widgets.dialog import Dialog
@@ -37,10 +36,7 @@ from bpsim.ui.widgets.setting_fields import Choice
 from bpsim.ui.widgets.text_grid import Index, SheetView, TextModel, shortened
 
 _MOST_IN_RESULT, _PICTURE = 10_000, 56
-
-
-def _asked_for(table: Table) -> list[Column]:
-    return table.with_role("input") or table.with_role("target")
+_ONLY_THERE = Qt.ShortcutContext.WidgetShortcut
 
 
 class PredictedRows(TextModel):
@@ -80,6 +76,9 @@ class PredictDialog(Dialog):
         self.view.clicked.connect(lambda index: self._explain(index.row()))
         self.copy_button = button(_("Copy"), _("For pasting into a spreadsheet."), clicked=self.copy)
         self.save_button = button(_("Save as CSV…"), role="train", clicked=self._ask_where)
+        self.remove_button = button(_("Remove"), _("Take the chosen rows away."), clicked=self._remove_chosen)
+        self.view.selectionModel().selectionChanged.connect(self._enable)
+        QShortcut(QKeySequence.StandardKey.Delete, self.view, self._remove_chosen, context=_ONLY_THERE)
         self.entry = QLineEdit()
         self.entry.setAccessibleName(_("A new row"))
         self.entry.returnPressed.connect(self._add_typed_row)
@@ -99,16 +98,11 @@ class PredictDialog(Dialog):
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste)
         self.entry.installEventFilter(self)
         self.setAcceptDrops(True)
-        self.arrange(tools, self.view, buttons=(JobBar(self.jobs), self.copy_button, self.save_button), size=(780, 460))
+        buttons = JobBar(self.jobs), self.remove_button, self.copy_button, self.save_button
+        self.arrange(tools, self.view, buttons=buttons, size=(780, 460))
         self._inputs: list[str] = []
-        self._header: list[str] = []
-        self._typed: list[list[str]] = []
-        self._is_news = True
-        """Whether the project does not have the rows on show yet."""
-
-    @property
-    def _listed_inputs(self) -> str:
-        return listed(self._inputs)[:300]
+        self._rows: Table | None = None
+        """Those on show that have answers, or will have once the job is done."""
 
     def begin(self) -> None:
         if opens := not self.isVisible():
@@ -117,35 +111,28 @@ class PredictDialog(Dialog):
         snapshot = self._worker.status.snapshot
         self.follow(snapshot.experiment)
         self.entry.setFocus()
-        if opens and (rows := snapshot.findings.asked):
-            self._take_up(snapshot, rows)
-
-    def _take_up(self, snapshot: Snapshot, rows: Table) -> None:
-        """The rows that were last predicted, perhaps before saving. Typed ones are added to them."""
-        if rows.image_shape:
-            work = functools.partial(predict_pictures, snapshot.experiment, snapshot.network, rows)
-            self.jobs.run_instead(work, functools.partial(self._show, snapshot), self.complain)
-        elif not all(np.isnan(each.values).all() for each in _asked_for(rows)):  # as for a series' steps ahead
-            filled = [each for each in rows.columns if not np.isnan(each.values).all()]
-            columns = list(dict.fromkeys(_asked_for(rows) + filled))
-            self._header = [each.name for each in columns]
-            self._predict_typed([list(cells) for cells in zip(*(each.texts() for each in columns), strict=True)])
-        self._is_news = False
+        rows = snapshot.findings.asked
+        if opens and (rows := with_targets(rows) if rows and rows.is_series else rows):
+            self._predict_rows(rows, is_news=False)
 
     def follow(self, experiment: Experiment) -> None:
         """Starts afresh if the window has gone on to data with other inputs."""
-        if self.isVisible() and (names := [each.name for each in _asked_for(table_of(experiment))]) != self._inputs:
-            self._inputs, self._typed = names, []
+        if not self.isVisible():
+            return
+        table = table_of(experiment)
+        if (names := [each.name for each in asked_for(table)]) != self._inputs or (
+            self._rows and not table.fits(self._rows)
+        ):
+            self._inputs, self._rows, images = names, None, bool(experiment.problem.dataset.image_shape)
             self.entry.clear()
-            self.entry.setPlaceholderText(self._listed_inputs)
-            self._clear(_("Type, open or paste rows with these columns: {names}.").format(names=self._listed_inputs))
-            images = bool(experiment.problem.dataset.image_shape)
+            self.entry.setPlaceholderText(names_asked_for(table))
+            self._clear(_("Type, open or paste rows with these columns: {names}.").format(names=names_asked_for(table)))
             self.folder_button.setVisible(images)
             self.entry.setVisible(not images)
             self.predict_button.setVisible(not images)
             if images:
                 self.say(_("Open or drop pictures, a folder of them, an IDX file or a table of pixels."))
-            if table_of(experiment).is_series:
+            if table.is_series:
                 self.say(_("Give the true values that came next. To forecast, use Ahead under the result."))
 
     def eventFilter(self, _entry: QObject, event: QEvent) -> bool:
@@ -157,9 +144,13 @@ class PredictDialog(Dialog):
 
     def _clear(self, text: object, bad: bool = False) -> None:
         self.model.reshape(0, 0)
-        self.copy_button.setEnabled(False)
-        self.save_button.setEnabled(False)
+        self._enable()
         self.say(text, bad)
+
+    def _enable(self) -> None:
+        self.remove_button.setEnabled(self.view.selectionModel().hasSelection())
+        for each in (self.copy_button, self.save_button):
+            each.setEnabled(self.model.rowCount() > 0)
 
     def _explain(self, row: int) -> None:
         if why := self.model.found.problems.get(row) or self.model.found.cautions.get(row):
@@ -180,30 +171,41 @@ class PredictDialog(Dialog):
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
 
-    def _cells_of(self, text: str) -> list[str] | None:
-        """Semicolons make room for decimal commas, and commas for labels with spaces in them."""
-        splits = (re.split(gap, text.strip()) for gap in (r"[;；\t]", r"[,，]", "、", r"\s+"))
-        return next((cells for cells in splits if len(cells) == len(self._inputs) and text.strip()), None)
-
     def _add_typed_row(self) -> None:
-        """A list in brackets, as in MATLAB, may hold several rows."""
-        text = self.entry.text().strip()
-        new, width = [cells] if (cells := self._cells_of(text)) else [], len(self._inputs)
-        if text.startswith("["):
-            words = re.findall(r"[^\s,;，；\[\]']+", text)
-            new = [] if len(words) % width else [words[at : at + width] for at in range(0, len(words), width)]
-        if not new:
-            self.complain(_("Type one value for each of: {names}.").format(names=self._listed_inputs))
+        experiment = self._worker.status.snapshot.experiment
+        try:
+            typed = read_typed_rows(table_of(experiment), self.entry.text(), experiment.data.missing == "fill")
+        except InputError as error:
+            self.complain(error)
             return
-        self._header = self._header if self._typed else self._inputs
-        self._predict_typed([*self._typed, *(row + [""] * (len(self._header) - width) for row in new)])
+        self._predict_rows(self._rows.followed_by(typed) if self._rows else typed)
         self.entry.selectAll()
 
-    def _predict_typed(self, rows: list[list[str]]) -> None:
-        csv.writer(lines := io.StringIO(), delimiter="\t").writerows([self._header, *rows])
-        source, options = text_source(lines.getvalue()), ReadOptions(header=True, separator="tab")
-        self.predict(lambda _options, progress: replace(source(options, progress), lines=None))  # there is no file
-        self._typed = rows
+    def _remove_chosen(self) -> None:
+        chosen = [index.row() for index in self.view.selectionModel().selectedIndexes()]
+        if not chosen or self.jobs.busy or not self._rows:
+            return
+        places = self.model.found.places  # None if a file has no usable row, and the earlier rows are still held
+        if len(kept := np.arange(self._rows.rows) if places is None else np.flatnonzero(~np.isin(places, chosen))):
+            self._predict_rows(self._rows.take(kept))
+        else:
+            self._rows = None
+            self._clear("")
+            self._worker.send(Session.ask_about, None)
+
+    def _predict_rows(self, rows: Table, is_news: bool = True) -> None:
+        """Unless it `is_news`, the project has these rows already."""
+        snapshot, self._rows = self._worker.status.snapshot, rows
+        self.part.hide()
+
+        def show(found: Predictions) -> None:
+            self._show(snapshot, found, is_news)
+            if is_news:
+                self.view.scrollToBottom()
+
+        self.jobs.run_instead(
+            functools.partial(predict_table, snapshot.experiment, snapshot.network, rows), show, self.complain
+        )
 
     def _choose_part(self) -> None:
         self.predict(self._source, self.part.currentData())
@@ -220,8 +222,7 @@ class PredictDialog(Dialog):
         self.part.setVisible(len(parts) > 1)
 
     def predict(self, source: Source, chosen: ReadOptions | None = None) -> None:
-        snapshot, self._typed, self._source = self._worker.status.snapshot, [], source
-        self._is_news = True
+        snapshot, self._source = self._worker.status.snapshot, source
 
         def read(progress: Progress) -> Grid:
             return read_new_rows(
@@ -239,21 +240,19 @@ class PredictDialog(Dialog):
 
         self.jobs.run_instead(read, answer, fail)
 
-    def _show(self, snapshot: Snapshot, found: Predictions) -> None:
+    def _show(self, snapshot: Snapshot, found: Predictions, is_news: bool = True) -> None:
+        self._rows = found.outlook.rows if found.outlook else self._rows
         self.model.show_predictions(found, snapshot.problem)
         if found.pictures is not None:
             self.view.verticalHeader().setDefaultSectionSize(px(_PICTURE + 4))
             self.view.setColumnWidth(0, self.view.columnWidth(0) + px(_PICTURE))
-        self.copy_button.setEnabled(True)
-        self.save_button.setEnabled(True)
+        self._enable()
         text = _("{count:,} of {rows:,} rows predicted, with the weights of epoch {epoch:,}.")
         text = text.format(count=found.rows - len(found.problems), rows=found.rows, epoch=snapshot.weights_epoch)
         caution = [f"⚠ {why}" for why in found.cautions.values()][:1]
         lines = [text, doubt_about(snapshot), found.verdict, *list(found.problems.values())[:1], *caution, *found.notes]
         self.say("\n".join(filter(None, lines)), bad=bool(found.problems or doubt_about(snapshot)))
-        if self._typed:
-            self.view.scrollToBottom()
-        if self._is_news and found.outlook and found.rows <= _MOST_IN_RESULT and snapshot.experiment.data.table:
+        if is_news and found.outlook and found.rows <= _MOST_IN_RESULT and snapshot.experiment.data.table:
             self._worker.send(Session.ask_about, found.outlook.rows)
 
     def _text(self) -> str:

@@ -10,7 +10,7 @@ from bpsim.figures.results.result import VIEW_LABELS, views_of
 from bpsim.i18n import _
 from bpsim.lab.analysis.images import is_symbols
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import AHEAD, can_forecast
+from bpsim.lab.runs.forecast import AHEAD, can_forecast, steps_ahead
 from bpsim.lab.session.data_commands import look_ahead
 from bpsim.lab.session.drawing_commands import LONGEST_LABEL, add_drawing, can_add_drawing
 from bpsim.lab.snapshot import Snapshot
@@ -131,4 +131,4 @@ class ResultBar(QWidget):
         self._ahead_label.setVisible(view == "samples" and self._forecasts and roomy)
         self.ahead.setPlaceholderText("0" if roomy else _("Ahead"))
         if not self.ahead.hasFocus():
-            self.ahead.setText(str(asked.rows) if asked else "")
+            self.ahead.setText(str(steps_ahead(asked) or ""))

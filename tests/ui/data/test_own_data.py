@@ -348,12 +348,32 @@ def test_new_rows_keep_their_names_and_are_not_joined_like_a_forecast(user, tmp_
     dialog.close()
     finish(user, dialog := predictor_of(user))
     enter_row(user, dialog, "1100 4")
+    enter_row(user, dialog, "old mini, 700, 30")
     snapshot = user.snapshot
     rows = grid(report.describe(Run(snapshot.experiment).record(), snapshot.findings, Request()), "the new rows")
-    assert [row[1] for row in rows] == ["name", "红旗", "beetle", "–"]
+    assert [row[1] for row in rows] == ["name", "红旗", "beetle", "–", "old mini"]
     figure = BySample(LIGHT)
     figure.present(snapshot)
     assert not figure.panels[0].forecast.isVisible() and figure.panels[0].key.entries[2].text == "new rows"
+
+
+def test_typing_adds_to_a_files_rows_and_a_wrong_row_can_go(user):
+    drop(user, SQUARES)
+    dialog = predictor_of(user)
+    QApplication.clipboard().setText("x\n2\nmany\n3\n")
+    dialog.paste()
+    finish(user, dialog)
+    click_cell(dialog, 2, 1)
+    keys(user, dialog)
+    dialog.view.setFocus()
+    QTest.keyClick(dialog.windowHandle(), Qt.Key.Key_Delete)
+    finish(user, dialog)
+    for text in ("4", "25,343", "five", "6"):
+        enter_row(user, dialog, text)
+    assert user.snapshot.findings.asked.columns[0].texts() == ["2", "4", "6"]
+    dialog.view.selectAll()
+    user.click(dialog.remove_button)
+    assert user.snapshot.findings.asked is None and not dialog.save_button.isEnabled()
 
 
 def test_predicted_rows_come_back_with_the_project_and_typing_adds_to_them(user, tmp_path):

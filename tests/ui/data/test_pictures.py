@@ -42,4 +42,4 @@ def test_a_folder_is_learnt_from_and_predicted(user, tmp_path):
     dialog.close()
     finish(user, dialog := predictor_of(user))
     again = dialog.model.found
-    assert again is not found and again.columns[1:] == found.columns[1:] and (again.pictures == found.pictures).all()
+    assert again is not found and again.columns == found.columns and (again.pictures == found.pictures).all()

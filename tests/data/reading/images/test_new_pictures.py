@@ -41,7 +41,7 @@ def test_a_table_in_any_range_is_read_alike_and_training_rows_are_scored_apart(s
     found, problem = predicted(session, tmp_path / "a.csv"), session.experiment.problem
     assert np.abs(found.pictures[:600] - problem.dataset.inputs).max() < 0.1
     count = len(problem.split.train)
-    assert (found.training_score.rows, found.score.rows) == (count, 700 - count)
+    assert (found.scores.training.rows, found.scores.others.rows) == (count, 700 - count)
     assert f"{count} of the 700" in found.verdict
 
 

@@ -1,0 +1,55 @@
+"""New rows to predict, typed on one line."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+
+from bpsim.data.column import Column
+from bpsim.data.reading import ReadOptions, new_rows, read_text
+from bpsim.data.reading.number_syntax import values_by_decimal_mark
+from bpsim.data.table import Table
+from bpsim.errors import InputError
+from bpsim.i18n import _, listed
+
+# Semicolons make room for decimal commas, and commas for labels with spaces in them.
+_GAPS = (r"[;；\t]", r"[,，]", "、", r"\s+")
+
+
+def asked_for(table: Table) -> list[Column]:
+    """The inputs, or the values of a series that has none."""
+    return table.with_role("input") or table.with_role("target")
+
+
+def names_asked_for(table: Table) -> str:
+    return listed(each.name for each in asked_for(table))[:300]
+
+
+def _cells(table: Table, text: str) -> list[list[str]]:
+    """A list in brackets, as in MATLAB, may hold several rows. A single row may have the file's other columns too."""
+    width = len(asked_for(table))
+    if text.startswith("["):
+        words = re.findall(r"[^\s,;，；\[\]']+", text)
+        return [] if len(words) % width else [words[at : at + width] for at in range(0, len(words), width)]
+    splits = [re.split(gap, text) for gap in _GAPS if text]
+    widths = (width, len(table.columns) - len(table.with_role("target")), len(table.columns))
+    return [cells for wanted in widths for cells in splits if len(cells) == wanted][:1]
+
+
+def read_typed_rows(table: Table, text: str, fills: bool) -> Table:
+    """With the table's columns. A row that could get no answer is refused, so that it can be put right."""
+    if not (rows := _cells(table, text.strip())):
+        raise InputError(_("Type one value for each of: {names}.").format(names=names_asked_for(table)))
+    for cell in (cell for row in rows for cell in row if "," in cell):
+        if len(set(values_by_decimal_mark(cell).values())) > 1:
+            message = _("“{text}” could be two numbers. Use a point for decimals, and nothing between thousands.")
+            raise InputError(message.format(text=cell.strip()))
+    header = [[each.name for each in asked_for(table)]] * (len(rows[0]) == len(asked_for(table)))
+    csv.writer(lines := io.StringIO(), delimiter="\t").writerows(header + rows)
+    grid = read_text(lines.getvalue(), _("The typed row"), ReadOptions(header=bool(header), separator="tab"))
+    new = new_rows.new_values(table, replace(grid, lines=None))  # there is no file to have lines
+    if why := next(iter(new.refused(fills).values()), ""):
+        raise InputError(why)
+    if table.is_series and not new.rows.usable.all():
+        raise InputError(_("Type one value for each of: {names}.").format(names=names_asked_for(table)))
+    return new.rows

@@ -1,0 +1,122 @@
+"""The scores of new rows that came with their targets, with those apart that would flatter."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from bpsim.data.baseline import Baseline
+from bpsim.data.dataset import Dataset
+from bpsim.data.series import earlier_rows
+from bpsim.data.table import Table
+from bpsim.engine.network import Network
+from bpsim.i18n import _
+from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.experiments.problem import Problem
+from bpsim.lab.runs.forecast import Outlook, can_forecast, outlook, times_of
+from bpsim.lab.runs.score_text import beside_baseline, in_brief
+from bpsim.lab.runs.scores import Score, score
+
+_SAME_GREY = 0.02  # of the pixels' range
+
+
+@dataclass(frozen=True, eq=False)
+class NewScores:
+    trained: np.ndarray
+    """For each row, whether its inputs are those of a training row."""
+    training: Score | None
+    others: Score | None
+    by_steps: bool
+    """Whether the rows are predicted from each other's true values."""
+    forecast: Score | None
+    """Of the same rows, predicted from the end of the data alone."""
+
+    @classmethod
+    def of(cls, experiment: Experiment, network: Network, found: Outlook) -> Self:
+        problem, trained = experiment.problem, _are_training_rows(experiment, found.inputs)
+        by_steps = is_step_by_step(problem, found.rows)
+        forecast = _forecast_score(problem, network, found) if by_steps else None
+        return cls(trained, _score(problem, found, trained), _score(problem, found, ~trained), by_steps, forecast)
+
+    @property
+    def lines(self) -> list[str]:
+        lines, count = [], self.others.rows if self.others else 0
+        text = _("Rows that have their targets: {count:,}; {score}")
+        if self.training:
+            text = _(
+                "{count:,} of the {rows:,} rows that have their targets are training rows, whose score flatters: "
+                "{score}"
+            )
+            trained = self.training.rows
+            lines, text = (
+                [text.format(count=trained, rows=trained + count, score=in_brief(self.training))],
+                _("The other {count:,}: {score}"),
+            )
+        if self.others:
+            lines.append(text.format(count=count, score=beside_baseline(self.others)))
+        if lines and self.by_steps:
+            lines.append(_("Each of these rows is predicted one step ahead, from the true values before it."))
+        if self.forecast:
+            text = _("As a forecast from the end of the data, without those values: {score}")
+            lines.append(text.format(score=beside_baseline(self.forecast)))
+        return lines
+
+
+def is_step_by_step(problem: Problem, rows: Table) -> bool:
+    return bool(problem.choice.lags and rows.usable.sum() > 1)
+
+
+def _are_training_rows(experiment: Experiment, inputs: np.ndarray) -> np.ndarray:
+    """For each row of an `Outlook`'s inputs, whether the network is or has been trained on just those."""
+    dataset, train = experiment.problem.dataset, experiment.problem.split.train
+    keys = Dataset(inputs.astype(dataset.inputs.dtype, copy=False), inputs[:, :1]).row_keys
+    same = np.isin(keys, dataset.row_keys[train]) | np.isin(keys, experiment.learnt)
+    if dataset.image_shape:  # saving and preparing a picture can change its greys a little
+        low, high = experiment.problem.trained_ranges
+        by_outline = {_outline(dataset.inputs[row]): row for row in train.tolist()}
+        for at in np.flatnonzero(~same):
+            if (row := by_outline.get(_outline(inputs[at]))) is not None:
+                same[at] = np.abs(inputs[at] - dataset.inputs[row]).max() <= _SAME_GREY * (high[0] - low[0])
+    return same
+
+
+def _outline(pixels: np.ndarray) -> bytes:
+    return np.packbits(pixels != pixels[0]).tobytes()
+
+
+def _score(problem: Problem, found: Outlook, among: np.ndarray | bool, last: np.ndarray | None = None) -> Score | None:
+    """Of those rows that have their targets. "No change" repeats `last`, or else each row's previous true value."""
+    known = among & found.rows.usable & np.isfinite(found.outputs).all(axis=1)
+    if not known.any():
+        return None
+    name, usual, _copies = problem.baseline
+    targets = np.hstack([column.encode(column.values) for column in found.rows.with_role("target")])
+    guesses = usual[0]
+    if name == "no change":
+        told = np.flatnonzero(found.rows.usable)
+        guesses = _previous_values(problem, found.rows, targets, told)[known[told]] if last is None else last
+    baseline = Baseline(name, np.broadcast_to(guesses, targets[known].shape))
+    return score(found.outputs[known], targets[known], problem.dataset, baseline, problem.choice.table is not None)
+
+
+def _forecast_score(problem: Problem, network: Network, found: Outlook) -> Score | None:
+    past, rows = problem.dataset, found.rows
+    if not can_forecast(problem) or (times := times_of(problem, rows)) is None or past.times is None:
+        return None
+    untold = replace(
+        rows, columns=tuple(each.blank(rows.rows) if each.role == "target" else each for each in rows.columns)
+    )
+    ahead = outlook(problem, network, untold)._replace(rows=rows)
+    return _score(problem, ahead, times > np.nanmax(past.times), past.targets[past.chronological[-1]])
+
+
+def _previous_values(problem: Problem, rows: Table, targets: np.ndarray, told: np.ndarray) -> np.ndarray:
+    """For each of the rows that are `told` their targets."""
+    past, table, times = problem.dataset, problem.choice.table, times_of(problem, rows)
+    assert table is not None and past.times is not None and times is not None
+    every, subjects = np.vstack([past.targets, targets[told]]), past.subjects
+    if table.subject is not None and subjects is not None:
+        subjects = np.append(subjects, np.nan_to_num(rows.columns[table.subject].values[told], nan=-1))
+    series = Dataset(every, every, times=np.append(past.times, times[told]), subjects=subjects)
+    before = earlier_rows(series, 1)[len(past) :]
+    return np.where(before >= 0, every[before[:, 0]], past.targets.mean(axis=0))

@@ -1,0 +1,67 @@
+"""The scores of new rows, against sums done here."""
+
+import numpy as np
+import pytest
+
+from bpsim.data.reading import ReadOptions, read_text
+from bpsim.errors import InputError
+from bpsim.lab.api.predict import predict_ahead, predict_rows
+from bpsim.lab.api.typed_rows import read_typed_rows
+from bpsim.lab.runs.forecast import steps_ahead
+from bpsim.lab.session.data_commands import look_ahead
+from tests.export.reports import described, grid, measured, monthly
+
+NEXT = np.array([400.0, 380, 450, 470])
+
+
+def rmse(one, other):
+    return np.sqrt(np.mean((np.ravel(one) - np.ravel(other)) ** 2))
+
+
+def told(session, first_month=1):
+    text = "month,sales\n" + "".join(f"2021-{first_month + n:02}-01,{value}\n" for n, value in enumerate(NEXT))
+    return predict_rows(session.experiment, session.network, read_text(text, "next", ReadOptions()))
+
+
+@pytest.mark.parametrize("first_month", [1, 6])
+def test_true_values_are_scored_by_steps_and_as_a_forecast(first_month):
+    session, _findings = monthly()
+    found, last = told(session, first_month), session.experiment.data.table.columns[1].values[-1]
+    ahead = predict_ahead(session.experiment, session.network, first_month + 3).outlook.outputs[-4:]
+    assert found.scores.others.baseline.rmse == pytest.approx(rmse([last, *NEXT[:-1]], NEXT))
+    assert found.scores.forecast.rmse == pytest.approx(rmse(ahead, NEXT))
+    assert found.scores.forecast.baseline.rmse == pytest.approx(rmse([last] * 4, NEXT))
+    assert "one step ahead" in found.verdict and "As a forecast" in found.verdict
+
+
+def test_a_forecast_goes_on_from_the_true_values_and_keeps_them():
+    session, _findings = monthly()
+    session.ask_about(told(session).outlook.rows)
+    for steps in (5, 2):
+        look_ahead(session, steps)
+    month, sales = session.findings.asked.columns
+    assert (month.texts()[-1], sales.texts()) == ("2021-06-01", ["400", "380", "450", "470", "", ""])
+    assert steps_ahead(session.findings.asked) == 2 and session.snapshot().outlook.inputs[4, :4].tolist() == [
+        *NEXT[::-1]
+    ]
+    look_ahead(session, 0)
+    assert session.findings.asked.rows == 4
+
+
+def test_the_report_scores_new_rows_and_shows_their_mistakes():
+    session = measured(classes=True)
+    table = session.experiment.data.table.take(np.arange(2, 80))
+    table.columns[-1].values[-1] = (table.columns[-1].values[-1] + 1) % 3
+    session.ask_about(table)
+    blocks = described(session)
+    assert any("68 of the 78 rows that have their targets are training" in getattr(b, "text", "") for b in blocks)
+    header, *rows = grid(blocks, "mistakes first, then rows from throughout")
+    by_number = {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+    assert by_number["78"]["True class"] != by_number["78"]["Predicted class"]
+    assert (by_number["1"]["Trained on"], by_number["78"]["Trained on"]) == ("yes", "")
+
+
+@pytest.mark.parametrize(("text", "cause"), [("25,343", "two numbers"), ("much", "Type one value"), ("", "one value")])
+def test_a_typed_value_that_cannot_be_used_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        read_typed_rows(monthly()[0].experiment.data.table, text, fills=True)
