@@ -18,7 +18,7 @@ from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.results.answer_range import holding
 from bpsim.i18n import _
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import times_of
+from bpsim.lab.runs.forecast import steps_ahead, times_of
 from bpsim.lab.runs.new_scores import is_step_by_step
 from bpsim.lab.runs.scores import PART_LABELS
 from bpsim.lab.snapshot import Snapshot
@@ -71,7 +71,7 @@ class TargetPanel(Figure):
         layout.setStretch(1, 8)
         layout.setStretch(2, 5)
         self._laid_out_for: object = None
-        self._is_forecast, self._by_steps, self._told = True, False, np.empty((0, 2))
+        self._is_forecast, self._forecast_name, self._told = True, "", np.empty((0, 2))
         self._bands: list[tuple[str, float]] = []
         self.band_names = [QGraphicsSimpleTextItem(self.plot.plotItem) for _part in PART_LABELS]
         """They stand above the plot, where no curve can run through them."""
@@ -101,7 +101,9 @@ class TargetPanel(Figure):
         self.forecast.setVisible(self._is_forecast)  # a line would make unrelated rows look like a trend
         told = asked.with_role("target")[self.output].values if asked else np.empty(0)
         self._told = np.column_stack([self._coming, told])[~np.isnan(told)]
-        self._by_steps = bool(asked and is_step_by_step(problem, asked))
+        self._forecast_name = _("forecast")
+        if asked and is_step_by_step(problem, asked):
+            self._forecast_name = _("one step ahead, then forecast") if steps_ahead(asked) else _("one step ahead")
         self._held = np.flatnonzero(parts[self._rows]) if len(starts) > 3 else self._rows[:0]
         self._span = padded(np.append(self._x, self._coming), 0.02)
         self._targets = problem.dataset.targets[self._rows, self.output]
@@ -189,9 +191,7 @@ class TargetPanel(Figure):
             LegendEntry(self._pens["predicted"], _("predicted")),
         ]
         if outlook and self._is_forecast:
-            entries.append(
-                LegendEntry(self._pens["forecast"], _("one step ahead") if self._by_steps else _("forecast"))
-            )
+            entries.append(LegendEntry(self._pens["forecast"], self._forecast_name))
         elif outlook:
             entries.append(LegendEntry(Symbol("o", self.theme.negative), _("new rows")))
         held = LegendEntry(Symbol("o", self.theme.negative, hollow=True), _("held out"))
