@@ -69,15 +69,14 @@ def rows_ahead(problem: Problem, steps: int, told: Table | None = None) -> Table
 
 
 def times_of(problem: Problem, rows: Table) -> np.ndarray | None:
-    """From the first new row that has no time of its own, they follow on from those before."""
+    """New rows without a time of their own follow on from the latest that is known."""
     table, times = problem.choice.table, problem.dataset.times
     if table is None or times is None or np.isnan(times).all():
         return None
-    own = table.timing.read(rows.columns) if table.timing else np.empty(0)
-    own = own[: np.append(np.isnan(own), True).argmax()]
-    if len(own) == rows.rows:
-        return own
-    return np.append(own, next_times(np.append(times, own), rows.rows - len(own), table.has_dates))
+    own = table.timing.read(rows.columns).copy() if table.timing else np.full(rows.rows, np.nan)
+    if (unknown := np.isnan(own)).any():
+        own[unknown] = next_times(np.append(times, own[~unknown]), int(unknown.sum()), table.has_dates)
+    return own
 
 
 def outlook(problem: Problem, network: Network, rows: Table, progress: Progress = no_progress) -> Outlook:
