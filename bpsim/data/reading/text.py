@@ -34,7 +34,8 @@ class Text:
             from bs4 import UnicodeDammit
 
             # A byte-order mark, or else the first that fits. Statistical detectors misread tables: too few words.
-            encoding = _KEYS.get(UnicodeDammit(data, user_encodings=_TRIED).original_encoding or "utf-8")
+            found = UnicodeDammit(data or b" ", user_encodings=_TRIED)  # it would log a false warning for no bytes
+            encoding = _KEYS.get(found.original_encoding or "utf-8")
             if encoding is None:
                 raise _not_text()
         return cls(data, encoding)
