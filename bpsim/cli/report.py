@@ -11,7 +11,7 @@ from bpsim.i18n import _, listed
 from bpsim.lab.blackboard.notations import DIGITS, NOTATIONS, StepStyle
 from bpsim.lab.experiments.lesson_file import FIGURES
 from bpsim.lab.project import open_project
-from bpsim.lab.runs.forecast import AHEAD, rows_ahead
+from bpsim.lab.runs.forecast import AHEAD, rows_ahead, with_targets
 from bpsim.lab.runs.run import Run
 from bpsim.ui.app.offscreen import start_offscreen
 
@@ -57,7 +57,7 @@ def main(arguments: list[str]) -> int:
     record = project.record or Run(project.experiment).record()
     findings = project.findings
     if steps := AHEAD.parse(options.ahead):
-        findings = replace(findings, asked=rows_ahead(project.experiment.problem, steps))
+        findings = replace(findings, asked=rows_ahead(project.experiment.problem, steps, with_targets(findings.asked)))
     blocks = report.describe(record, findings, Request(wanted, options.figures, choices))
     report.save_report(output, blocks, run_steps(report.draw_figures(blocks)))
     return 0

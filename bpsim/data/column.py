@@ -46,12 +46,14 @@ class Column:
         return replace(self, values=np.full(rows, np.nan))
 
     def followed_by(self, other: Self) -> Self:
+        """Any further categories come after its own."""
         categories, values = tuple(dict.fromkeys(self.categories + other.categories)), other.values
         if other.categories:
             places = {name: place for place, name in enumerate(categories)}
             codes = np.array([*(places[name] for name in other.categories), np.nan])
             values = codes[np.nan_to_num(values, nan=-1).astype(int)]
-        return replace(self, values=np.append(self.values, values), categories=categories)
+        kind = "category" if categories else self.kind
+        return replace(self, kind=kind, values=np.append(self.values, values), categories=categories)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         """NaN stays NaN."""

@@ -162,3 +162,9 @@ def dates_from_numbers(numbers: np.ndarray) -> Dates:
     largest = known.max(initial=0)
     days = numbers - _SPREADSHEET_1970 if largest < 1e6 else numbers / (86_400 if largest < 1e11 else 86_400_000)
     return Dates(np.where(np.abs(days) < 300_000, days, np.nan))
+
+
+def years_of(days: np.ndarray) -> np.ndarray:
+    """NaN unless a year begins on that day."""
+    years = np.nan_to_num(days).astype(int).astype("datetime64[D]").astype("datetime64[Y]")
+    return np.where(years.astype("datetime64[D]").astype(float) == days, years.astype(float) + 1970, np.nan)

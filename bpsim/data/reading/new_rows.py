@@ -7,7 +7,7 @@ import numpy as np
 
 from bpsim.data.column import Column
 from bpsim.data.reading.cells import MatrixCells
-from bpsim.data.reading.dates import read_dates
+from bpsim.data.reading.dates import read_dates, years_of
 from bpsim.data.reading.grid import Grid
 from bpsim.data.reading.images.new_pictures import frame_of, new_pixels, pixels_for
 from bpsim.data.reading.number_syntax import label, plain, split_unit, to_number
@@ -15,6 +15,8 @@ from bpsim.data.reading.options import ReadOptions
 from bpsim.data.table import LARGEST_NUMBER, MOST_COLUMNS, Table
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
+
+_LAST_YEAR = 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,8 @@ class NewValues:
     """By row, the first cell that is missing."""
     unusable: dict[int, str]
     """By row, the first cell that holds something that the model cannot take."""
+    unscored: dict[int, str]
+    """By row, a target that is given but cannot be read."""
     notes: tuple[str, ...] = ()
     """On how pixels were changed to suit the model."""
 
@@ -111,6 +115,8 @@ def _number_values(column: Column, grid: Grid, index: int) -> tuple[np.ndarray, 
     """Also the rows that are, or may be, in another unit than the column's."""
     numbers, foreign = grid.numbers(index).astype(float), set()
     largest = np.nanmax(np.abs(column.values), initial=0)
+    if grid.columns[index].dated and largest < _LAST_YEAR:  # such as 2021年, which is not to be counted in days
+        numbers = years_of(numbers)
     for row, cell in enumerate(grid.cells(index) if column.unit else ()):
         number, unit = split_unit(cell)
         # A spreadsheet stores 50% as 0.5. Anything that would be far beyond the known shares may mean percent.
@@ -166,25 +172,39 @@ def _picture_places(table: Table, grid: Grid) -> tuple[dict[Column, int], dict[C
     return places | dict(zip(inputs, order, strict=True)), dict(zip(inputs, values.T, strict=True)), notes
 
 
+def _as_written(column: Column, cells: list[str]) -> Column:
+    """An id such as 0206 is no number."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, cells)))}
+    return Column(
+        column.name, "category", column.role, np.array([places.get(x, np.nan) for x in cells], float), (*places,)
+    )
+
+
 def new_values(table: Table, grid: Grid) -> NewValues:
     places, pixels, notes = _picture_places(table, grid) if table.image_shape else (match_columns(table, grid), {}, [])
     columns = []
     missing: dict[int, str] = {}
     unusable: dict[int, str] = {}
-    keys = [*table.time_columns, *([] if table.subject is None else [table.columns[table.subject]])]
+    unscored: dict[int, str] = {}
     for column in table.columns:
         cells = grid.columns[places[column]] if column in pixels else None
         if isinstance(cells, MatrixCells) and cells.filled == grid.rows:
             columns.append(replace(column, values=pixels[column]))
             continue
-        if column in places and column.role == "ignore" and column.kind == "category" and column not in keys:
-            codes, labels = grid.categories(places[column])
-            columns.append(replace(column, values=codes, categories=labels))
+        if column.role == "ignore" and column not in table.key_columns:
+            columns.append(_as_written(column, grid.cells(places[column]) if column in places else [""] * grid.rows))
             continue
         values, wrong = np.full(grid.rows, np.nan), dict[int, str]()
         if column in places:
             values, wrong = column_values(column, grid, places[column])
         columns.append(replace(column, values=np.where(np.isnan(values), values, pixels.get(column, values))))
+        if wrong and column.role == "target" and column.categories:  # a class that was never learnt is always missed
+            texts = grid.cells(places[column])
+            others = _as_written(column, [text if row in wrong else "" for row, text in enumerate(texts)])
+            others = column.blank(0).followed_by(others)
+            columns[-1] = replace(others, values=np.where(np.isnan(values), others.values, values))
+        elif column.role == "target":
+            unscored = wrong | unscored
         for row in np.flatnonzero(np.isnan(values)).tolist() if column.role == "input" else ():
             if row in wrong:
                 unusable.setdefault(row, wrong[row])
@@ -193,5 +213,5 @@ def new_values(table: Table, grid: Grid) -> NewValues:
     if grid.files and len(columns) < MOST_COLUMNS:
         columns.append(Column(_("picture"), "category", "ignore", np.arange(grid.rows, dtype=float), grid.files))
     return NewValues(
-        replace(table, name=grid.name, columns=tuple(columns), test_rows=0), missing, unusable, tuple(notes)
+        replace(table, name=grid.name, columns=tuple(columns), test_rows=0), missing, unusable, unscored, tuple(notes)
     )

@@ -25,7 +25,7 @@ from bpsim.i18n import _, joined, ngettext
 from bpsim.lab.analysis.images import lacks_classes
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import beyond_training, times_of
-from bpsim.lab.runs.new_scores import NewScores
+from bpsim.lab.runs.new_scores import NewScores, targets_of
 from bpsim.lab.runs.score_text import baseline_label, in_brief, rows_right, score_table
 from bpsim.lab.runs.scores import PART_LABELS, QuantityScore, Score
 
@@ -241,13 +241,14 @@ def forecast(report: Outline, work: Work) -> None:
     assert outlook is not None
     table, times = outlook.rows, times_of(problem, outlook.rows)
     scores = NewScores.of(work.end.experiment, work.end.network, outlook)
-    targets = np.hstack([each.encode(each.values) for each in table.with_role("target")])
+    targets, target = targets_of(problem, table), table.with_role("target")[0]
     shown, some = (
         np.arange(min(table.rows, _MOST_NEW_ROWS)),
         _("The predictions for the first {shown} of {count:,} new rows."),
     )
     if problem.dataset.classes and table.rows > _MOST_NEW_ROWS and table.usable.any():
-        wrong = table.usable & (class_numbers(outlook.outputs) != class_numbers(targets))
+        is_right = (class_numbers(outlook.outputs) == class_numbers(targets)) & ~np.isnan(targets[:, 0])
+        wrong = table.usable & ~is_right
         shown = _mistakes_and_others(np.arange(table.rows), wrong, _MOST_NEW_ROWS)
         some = _("The predictions for {shown} of {count:,} new rows: mistakes first, then rows from throughout.")
     columns = _time_column(problem, None if times is None else times[shown]) or [
@@ -256,7 +257,8 @@ def forecast(report: Outline, work: Work) -> None:
     inputs = [each for each in table.with_role("input") if each is not table.time_column]
     given = table.remarks[:_MOST_REMARKS] + ([] if table.image_shape else inputs)
     columns += [(each.name, cells(each, shown)) for each in given[:_MOST_INPUTS]]
-    columns += _predicted(problem, outlook.outputs[shown], targets[shown])
+    answers = _predicted(problem, outlook.outputs[shown], targets[shown])
+    columns += [(_("True class"), cells(target, shown)), answers[-1]] if scores.unlearnt else answers
     beyond = beyond_training(problem, work.end.network, outlook.inputs)
     report.section(_("Predictions"))
     for line in scores.lines:
@@ -273,8 +275,13 @@ def forecast(report: Outline, work: Work) -> None:
         warnings.append(text.format(count=int((beyond >= 0).sum()), rows=table.rows))
         columns.append((_("Out of range"), [problem.input_names[n] if n >= 0 else "" for n in beyond[shown]]))
     caption = _("The predictions for the new rows.") if len(shown) == table.rows else some
+    caption = caption.format(shown=len(shown), count=table.rows)
+    if len(given) > _MOST_INPUTS:
+        caption = joined(
+            caption, _("{shown} of the {count:,} columns are shown.").format(shown=_MOST_INPUTS, count=len(given))
+        )
     report.say(*warnings)
-    _add_table(report, caption.format(shown=len(shown), count=table.rows), columns)
+    _add_table(report, caption, columns)
 
 
 def importance(report: Outline, work: Work) -> None:

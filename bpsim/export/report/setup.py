@@ -61,6 +61,8 @@ def cells(column: Column, rows: np.ndarray) -> list[str]:
     known = values[~np.isnan(values)]
     if column.kind == "category":
         texts = iter([column.categories[int(value)] for value in known])
+    elif column.unit == "%":
+        texts = iter([f"{text}%" for text in numerals((100 * known).round(10))])
     else:
         texts = iter(time_texts(known, True) if column.kind == "date" else numerals(known))
     return [NO_VALUE if np.isnan(value) else next(texts) for value in values]

@@ -84,6 +84,8 @@ class Work:
     def why_untrained(self) -> str:
         if self.end.stop_reason == "goal":
             return _("The starting weights already reach the goal, so no training was needed.")
+        if self.end.experiment.inherited:
+            return _("The network was trained before the data or its shape changed, and has not been trained since.")
         return _("The network has not been trained yet.")
 
     @functools.cached_property

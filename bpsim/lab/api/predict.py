@@ -88,7 +88,8 @@ def predict_rows(
     """Pictures get their answer's `confidence` too. A table of pixels keeps its columns unless that is asked for."""
     new = new_rows.new_values(table_of(experiment), grid)
     problems = new.refused(experiment.data.missing == "fill")
-    filled = {row: _filled_in(why) for row, why in new.missing.items()}
+    cautions = {row: _("{problem}, so the row is not scored").format(problem=why) for row, why in new.unscored.items()}
+    cautions |= {row: _filled_in(why) for row, why in new.missing.items()}
     shown, pictures = _as_given(grid), new.rows.input_values if new.rows.image_shape else None
     if pictures is not None and grid.files:
         for row in np.flatnonzero(pictures.min(axis=1) == pictures.max(axis=1)).tolist():
@@ -98,7 +99,7 @@ def predict_rows(
         list(shown.values()),
         len(shown),
         problems,
-        filled,
+        cautions,
         notes=grid.notes * bool(grid.files) + new.notes,
         pictures=pictures,
     )

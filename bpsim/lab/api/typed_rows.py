@@ -25,31 +25,48 @@ def names_asked_for(table: Table) -> str:
     return listed(each.name for each in asked_for(table))[:300]
 
 
-def _cells(table: Table, text: str) -> list[list[str]]:
-    """A list in brackets, as in MATLAB, may hold several rows. A single row may have the file's other columns too."""
+def _readings(table: Table, text: str) -> list[list[list[str]]]:
+    """The ways to cut it into rows of cells, the likeliest first.
+
+    A list in brackets, as in MATLAB, may hold several rows. A single row may have the file's other columns too.
+    """
     width = len(asked_for(table))
     if text.startswith("["):
         words = re.findall(r"[^\s,;，；\[\]']+", text)
-        return [] if len(words) % width else [words[at : at + width] for at in range(0, len(words), width)]
-    splits = [re.split(gap, text) for gap in _GAPS if text]
-    widths = (width, len(table.columns) - len(table.with_role("target")), len(table.columns))
-    return [cells for wanted in widths for cells in splits if len(cells) == wanted][:1]
+        return [[words[at : at + width] for at in range(0, len(words), width)]] * bool(words and not len(words) % width)
+    # A full-width comma is no decimal mark, and a year has no decimals.
+    separates = "，" in text or ("," in text and table.time_column in asked_for(table))
+    splits = [cells for gap in _GAPS if text and (len(cells := re.split(gap, text)) > 1 or not separates)]
+    widths = dict.fromkeys((width, len(table.columns) - len(table.with_role("target")), len(table.columns)))
+    return [[cells] for wanted in widths for cells in splits if len(cells) == wanted]
 
 
 def read_typed_rows(table: Table, text: str, fills: bool) -> Table:
     """With the table's columns. A row that could get no answer is refused, so that it can be put right."""
-    if not (rows := _cells(table, text.strip())):
-        raise InputError(_("Type one value for each of: {names}.").format(names=names_asked_for(table)))
-    for cell in (cell for row in rows for cell in row if "," in cell):
-        if len(set(values_by_decimal_mark(cell).values())) > 1:
-            message = _("“{text}” could be two numbers. Use a point for decimals, and nothing between thousands.")
-            raise InputError(message.format(text=cell.strip()))
+    refusals = []
+    for rows in _readings(table, text.strip()):
+        for cell in (cell for row in rows for cell in row if "," in cell):
+            if len(set(values_by_decimal_mark(cell).values())) > 1:
+                message = _("“{text}” could be two numbers. Use a point for decimals, and nothing between thousands.")
+                raise InputError(message.format(text=cell.strip()))
+        try:
+            return _read(table, rows, fills)
+        except InputError as error:
+            refusals.append(error)
+    raise refusals[0] if refusals else _one_for_each(table)
+
+
+def _read(table: Table, rows: list[list[str]], fills: bool) -> Table:
     header = [[each.name for each in asked_for(table)]] * (len(rows[0]) == len(asked_for(table)))
     csv.writer(lines := io.StringIO(), delimiter="\t").writerows(header + rows)
     grid = read_text(lines.getvalue(), _("The typed row"), ReadOptions(header=bool(header), separator="tab"))
     new = new_rows.new_values(table, replace(grid, lines=None))  # there is no file to have lines
-    if why := next(iter(new.refused(fills).values()), ""):
+    if why := next(iter((new.unscored | new.refused(fills)).values()), ""):
         raise InputError(why)
     if table.is_series and not new.rows.usable.all():
-        raise InputError(_("Type one value for each of: {names}.").format(names=names_asked_for(table)))
+        raise _one_for_each(table)
     return new.rows
+
+
+def _one_for_each(table: Table) -> InputError:
+    return InputError(_("Type one value for each of: {names}.").format(names=names_asked_for(table)))

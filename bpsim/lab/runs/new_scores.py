@@ -15,7 +15,7 @@ from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import Outlook, can_forecast, outlook, times_of
 from bpsim.lab.runs.score_text import beside_baseline, in_brief
-from bpsim.lab.runs.scores import Score, score
+from bpsim.lab.runs.scores import ClassScore, Score, score
 
 _SAME_GREY = 0.02  # of the pixels' range
 
@@ -30,13 +30,21 @@ class NewScores:
     """Whether the rows are predicted from each other's true values."""
     forecast: Score | None
     """Of the same rows, predicted from the end of the data alone."""
+    unlearnt: list[str]
+    """The class of each row that is of none that the network learnt."""
+    partial: int
+    """How many rows have only some of their targets."""
 
     @classmethod
     def of(cls, experiment: Experiment, network: Network, found: Outlook) -> Self:
         problem, trained = experiment.problem, _are_training_rows(experiment, found.inputs)
         by_steps = is_step_by_step(problem, found.rows)
         forecast = _forecast_score(problem, network, found) if by_steps else None
-        return cls(trained, _score(problem, found, trained), _score(problem, found, ~trained), by_steps, forecast)
+        target, *_others = targets = found.rows.with_role("target")
+        unlearnt = [target.categories[int(code)] for code in target.values[_is_unlearnt(problem, found.rows)]]
+        partial = np.any([~np.isnan(each.values) for each in targets], axis=0) & ~found.rows.usable
+        scores = _score(problem, found, trained), _score(problem, found, ~trained)
+        return cls(trained, *scores, by_steps, forecast, unlearnt, int(partial.sum()))
 
     @property
     def lines(self) -> list[str]:
@@ -54,12 +62,36 @@ class NewScores:
             )
         if self.others:
             lines.append(text.format(count=count, score=beside_baseline(self.others)))
+        if self.unlearnt:
+            right = self.others.accuracy * count if isinstance(self.others, ClassScore) else 0
+            text = _(
+                "Rows of a class that was never learnt, such as {name!r}: {count:,}. With them: accuracy {share:.1%}"
+            )
+            missed = len(self.unlearnt)
+            lines.append(text.format(name=self.unlearnt[0][:40], count=missed, share=right / (count + missed)))
+        if self.partial:
+            lines.append(_("Rows with only some of their targets are not scored: {count:,}").format(count=self.partial))
         if lines and self.by_steps:
-            lines.append(_("Each of these rows is predicted one step ahead, from the true values before it."))
+            lines.append(
+                _("Each is predicted from the true values before it: one step ahead, unless steps are skipped.")
+            )
         if self.forecast:
-            text = _("As a forecast from the end of the data, without those values: {score}")
-            lines.append(text.format(score=beside_baseline(self.forecast)))
+            text = _("The {count:,} after the data's end as a forecast, without those values: {score}")
+            lines.append(text.format(count=self.forecast.rows, score=beside_baseline(self.forecast)))
         return lines
+
+
+def _is_unlearnt(problem: Problem, rows: Table) -> np.ndarray:
+    target = rows.with_role("target")[0]
+    return (target.values >= len(problem.dataset.classes)) & bool(target.categories)
+
+
+def targets_of(problem: Problem, rows: Table) -> np.ndarray:
+    """As the dataset has them. NaN where they are not known, or of a class that it lacks."""
+    columns = (
+        replace(each, categories=each.categories[: len(problem.dataset.classes)]) for each in rows.with_role("target")
+    )
+    return np.hstack([each.encode(np.where(_is_unlearnt(problem, rows), np.nan, each.values)) for each in columns])
 
 
 def is_step_by_step(problem: Problem, rows: Table) -> bool:
@@ -86,12 +118,11 @@ def _outline(pixels: np.ndarray) -> bytes:
 
 def _score(problem: Problem, found: Outlook, among: np.ndarray | bool, last: np.ndarray | None = None) -> Score | None:
     """Of those rows that have their targets. "No change" repeats `last`, or else each row's previous true value."""
-    known = among & found.rows.usable & np.isfinite(found.outputs).all(axis=1)
+    known = among & found.rows.usable & ~_is_unlearnt(problem, found.rows) & np.isfinite(found.outputs).all(axis=1)
     if not known.any():
         return None
     name, usual, _copies = problem.baseline
-    targets = np.hstack([column.encode(column.values) for column in found.rows.with_role("target")])
-    guesses = usual[0]
+    targets, guesses = targets_of(problem, found.rows), usual[0]
     if name == "no change":
         told = np.flatnonzero(found.rows.usable)
         guesses = _previous_values(problem, found.rows, targets, told)[known[told]] if last is None else last

@@ -30,8 +30,7 @@ class Findings:
         own = [each for each in own if each.race in (None, race)]
         sweeps = [each for each in shelf.all(Sweep) if each.base.family == family and each.done]
         table, asked = experiment.data.table, around.asked
-        fits = table and asked and table.fits(asked)
-        return cls((*by_lesson, *own)[-MOST_KEPT:], tuple(sweeps), asked if fits else None)
+        return cls((*by_lesson, *own)[-MOST_KEPT:], tuple(sweeps), table.fitted(asked) if table and asked else None)
 
     def __bool__(self) -> bool:
         return bool(self.kept or self.sweeps)

@@ -2,6 +2,7 @@
 
 import functools
 import io
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, Qt
@@ -13,59 +14,28 @@ from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.export.saving import save_table
 from bpsim.figures.base.theme import Theme
-from bpsim.figures.images.tiles import ink_image
 from bpsim.i18n import _
 from bpsim.jobs import JobRunner
-from bpsim.lab.analysis.images import images_of
 from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, predict_table, read_new_rows
 from bpsim.lab.api.typed_rows import asked_for, names_asked_for, read_typed_rows
 from bpsim.lab.experiments.experiment import Experiment
-from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import with_targets
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
 from bpsim.progress import Progress
 from bpsim.ui.data.import_state import Source
+from bpsim.ui.data.predicted_rows import PICTURE_SIDE, PredictedRows
 from bpsim.ui.data.sources import ask_for_file, ask_for_folder, clipboard_source, files_source, source_of
 from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.basic import button, px, row, tip
 from bpsim.ui.widgets.dialog import Dialog
 from bpsim.ui.widgets.job_bar import JobBar
 from bpsim.ui.widgets.setting_fields import Choice
-from bpsim.ui.widgets.text_grid import Index, SheetView, TextModel, shortened
+from bpsim.ui.widgets.text_grid import SheetView
 
-_MOST_IN_RESULT, _PICTURE = 10_000, 56
+_MOST_IN_RESULT = 10_000
 _ONLY_THERE = Qt.ShortcutContext.WidgetShortcut
-
-
-class PredictedRows(TextModel):
-    """The answers come first here, where they cannot scroll out of sight."""
-
-    found: Predictions
-
-    def show_predictions(self, found: Predictions, problem: Problem) -> None:
-        self._images = None if found.pictures is None else images_of(problem)
-        self.found, self._answers = found, len(found.names) - found.first_answer
-        self.reshape(found.rows, len(found.names))
-
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        """Each answer has its picture beside it, as the network gets it."""
-        if role == Qt.ItemDataRole.DecorationRole and not index.column() and self._images:
-            assert self.found.pictures is not None
-            picture = ink_image(self._images.ink(np.nan_to_num(self.found.pictures[index.row()])), self.theme)
-            return picture.scaled(px(_PICTURE), px(_PICTURE), Qt.AspectRatioMode.KeepAspectRatio)
-        return super().data(index, role)
-
-    def title(self, column: int) -> str:
-        return self.found.names[column - self._answers]
-
-    def text(self, row: int, column: int) -> str:
-        text = shortened(self.found.columns[column - self._answers][row])
-        return text if column >= self._answers else "⚠ " * (row in self.found.cautions) + (text or "—")
-
-    def look(self, row: int, column: int) -> str:
-        return "bad" if row in self.found.problems else "marked" if column < self._answers else ""
 
 
 class PredictDialog(Dialog):
@@ -77,6 +47,7 @@ class PredictDialog(Dialog):
         self.copy_button = button(_("Copy"), _("For pasting into a spreadsheet."), clicked=self.copy)
         self.save_button = button(_("Save as CSV…"), role="train", clicked=self._ask_where)
         self.remove_button = button(_("Remove"), _("Take the chosen rows away."), clicked=self._remove_chosen)
+        self.undo_button = button(_("Undo"), _("Bring back the rows that were here before."), clicked=self._undo)
         self.view.selectionModel().selectionChanged.connect(self._enable)
         QShortcut(QKeySequence.StandardKey.Delete, self.view, self._remove_chosen, context=_ONLY_THERE)
         self.entry = QLineEdit()
@@ -98,11 +69,13 @@ class PredictDialog(Dialog):
         QShortcut(QKeySequence.StandardKey.Paste, self, self.paste)
         self.entry.installEventFilter(self)
         self.setAcceptDrops(True)
-        buttons = JobBar(self.jobs), self.remove_button, self.copy_button, self.save_button
+        buttons = JobBar(self.jobs), self.undo_button, self.remove_button, self.copy_button, self.save_button
         self.arrange(tools, self.view, buttons=buttons, size=(780, 460))
         self._inputs: list[str] = []
         self._rows: Table | None = None
         """Those on show that have answers, or will have once the job is done."""
+        self._replaced: Table | None = None
+        """Those before the last file or removal."""
 
     def begin(self) -> None:
         if opens := not self.isVisible():
@@ -120,10 +93,12 @@ class PredictDialog(Dialog):
         if not self.isVisible():
             return
         table = table_of(experiment)
-        if (names := [each.name for each in asked_for(table)]) != self._inputs or (
-            self._rows and not table.fits(self._rows)
-        ):
-            self._inputs, self._rows, images = names, None, bool(experiment.problem.dataset.image_shape)
+        names, rows = [each.name for each in asked_for(table)], self._rows and table.fitted(self._rows)
+        if names == self._inputs and (rows or not self._rows):
+            self._rows = rows
+        else:
+            self._inputs, self._rows, self._replaced = names, None, None
+            images = bool(experiment.problem.dataset.image_shape)
             self.entry.clear()
             self.entry.setPlaceholderText(names_asked_for(table))
             self._clear(_("Type, open or paste rows with these columns: {names}.").format(names=names_asked_for(table)))
@@ -148,6 +123,7 @@ class PredictDialog(Dialog):
         self.say(text, bad)
 
     def _enable(self) -> None:
+        self.undo_button.setVisible(self._replaced is not None)
         self.remove_button.setEnabled(self.view.selectionModel().hasSelection())
         for each in (self.copy_button, self.save_button):
             each.setEnabled(self.model.rowCount() > 0)
@@ -185,6 +161,7 @@ class PredictDialog(Dialog):
         chosen = [index.row() for index in self.view.selectionModel().selectedIndexes()]
         if not chosen or self.jobs.busy or not self._rows:
             return
+        self._replaced = self._rows
         places = self.model.found.places  # None if a file has no usable row, and the earlier rows are still held
         if len(kept := np.arange(self._rows.rows) if places is None else np.flatnonzero(~np.isin(places, chosen))):
             self._predict_rows(self._rows.take(kept))
@@ -193,13 +170,21 @@ class PredictDialog(Dialog):
             self._clear("")
             self._worker.send(Session.ask_about, None)
 
+    def _undo(self) -> None:
+        rows, self._replaced = self._replaced, self._rows
+        if rows and (rows := table_of(self._worker.status.snapshot.experiment).fitted(rows)):
+            self._predict_rows(rows)
+
     def _predict_rows(self, rows: Table, is_news: bool = True) -> None:
         """Unless it `is_news`, the project has these rows already."""
         snapshot, self._rows = self._worker.status.snapshot, rows
         self.part.hide()
+        places = self.model.found.places if self.model.rowCount() else None
+        dropped = 0 if places is None else self.model.rowCount() - len(places)
+        note = _("Rows that could have no answer are no longer listed: {count:,}").format(count=dropped)
 
         def show(found: Predictions) -> None:
-            self._show(snapshot, found, is_news)
+            self._show(snapshot, replace(found, notes=(note,) * bool(dropped)), is_news)
             if is_news:
                 self.view.scrollToBottom()
 
@@ -233,7 +218,12 @@ class PredictDialog(Dialog):
             if chosen is None:
                 self._offer_parts(grid)
             work = functools.partial(predict_rows, snapshot.experiment, snapshot.network, grid, confidence=True)
-            self.jobs.run_instead(work, functools.partial(self._show, snapshot), fail)
+            self.jobs.run_instead(work, show, fail)
+
+        def show(found: Predictions) -> None:
+            if found.outlook and chosen is None:
+                self._replaced = self._rows
+            self._show(snapshot, found)
 
         def fail(error: object) -> None:
             self._clear(error, bad=True)
@@ -244,8 +234,8 @@ class PredictDialog(Dialog):
         self._rows = found.outlook.rows if found.outlook else self._rows
         self.model.show_predictions(found, snapshot.problem)
         if found.pictures is not None:
-            self.view.verticalHeader().setDefaultSectionSize(px(_PICTURE + 4))
-            self.view.setColumnWidth(0, self.view.columnWidth(0) + px(_PICTURE))
+            self.view.verticalHeader().setDefaultSectionSize(px(PICTURE_SIDE + 4))
+            self.view.setColumnWidth(0, self.view.columnWidth(0) + px(PICTURE_SIDE))
         self._enable()
         text = _("{count:,} of {rows:,} rows predicted, with the weights of epoch {epoch:,}.")
         text = text.format(count=found.rows - len(found.problems), rows=found.rows, epoch=snapshot.weights_epoch)

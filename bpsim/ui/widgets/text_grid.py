@@ -18,7 +18,7 @@ _FITS_A_CELL = 12  # characters
 
 def shortened(cell: str) -> str:
     """For show. Sixteen digits in every column would push the last columns out of sight."""
-    return f"{float(cell):.7g}" if len(cell) > 10 and re.fullmatch(r"-?\d{1,6}\.\d+", cell) else cell[:200]
+    return f"{float(cell):.7g}" if re.fullmatch(r"-?\d{1,6}\.\d{7,}", cell) else cell[:200]
 
 
 class TextModel(QAbstractTableModel):

@@ -1,15 +1,19 @@
 """The scores of new rows, against sums done here."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
+from bpsim.data.column import Column
 from bpsim.data.reading import ReadOptions, read_text
+from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.lab.api.predict import predict_ahead, predict_rows
 from bpsim.lab.api.typed_rows import read_typed_rows
 from bpsim.lab.runs.forecast import steps_ahead
 from bpsim.lab.session.data_commands import look_ahead
-from tests.export.reports import described, grid, measured, monthly
+from tests.export.reports import described, grid, measured, monthly, trained
 
 NEXT = np.array([400.0, 380, 450, 470])
 
@@ -31,7 +35,7 @@ def test_true_values_are_scored_by_steps_and_as_a_forecast(first_month):
     assert found.scores.others.baseline.rmse == pytest.approx(rmse([last, *NEXT[:-1]], NEXT))
     assert found.scores.forecast.rmse == pytest.approx(rmse(ahead, NEXT))
     assert found.scores.forecast.baseline.rmse == pytest.approx(rmse([last] * 4, NEXT))
-    assert "one step ahead" in found.verdict and "As a forecast" in found.verdict
+    assert "one step ahead" in found.verdict and "as a forecast" in found.verdict
 
 
 def test_a_forecast_goes_on_from_the_true_values_and_keeps_them():
@@ -61,7 +65,57 @@ def test_the_report_scores_new_rows_and_shows_their_mistakes():
     assert (by_number["1"]["Trained on"], by_number["78"]["Trained on"]) == ("yes", "")
 
 
-@pytest.mark.parametrize(("text", "cause"), [("25,343", "two numbers"), ("much", "Type one value"), ("", "one value")])
+@pytest.mark.parametrize(
+    ("text", "cause"), [("25,343", "two numbers"), ("much", "not a usable number"), ("", "one value")]
+)
 def test_a_typed_value_that_cannot_be_used_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         read_typed_rows(monthly()[0].experiment.data.table, text, fills=True)
+
+
+def predicted(session, text):
+    return predict_rows(session.experiment, session.network, read_text(text, "new", ReadOptions()))
+
+
+def yearly():
+    years = Column("year", "number", "input", np.arange(1990.0, 2021))
+    return trained(table=Table("power", (years, Column("use", "number", "target", 1.05 ** np.arange(31))), time=0))
+
+
+def test_a_year_written_as_a_date_is_that_year():
+    session = yearly()
+    plain, written = (predicted(session, f"year\n2021{end}\n2022{end}\n") for end in ("", "年"))
+    assert written.columns[1] == plain.columns[1] and all(plain.columns[1])
+    assert "not a usable number" in predicted(session, "year\n2021-03-05\n").problems[0]
+
+
+@pytest.mark.parametrize("text", ["2022,4534", "2022，4534", "2022, 4534", "2022 4534", "2022年;4534"])
+def test_a_year_and_its_value_can_be_typed(text):
+    rows = read_typed_rows(yearly().experiment.data.table, text, fills=True)
+    assert [each.values.tolist() for each in rows.columns] == [[2022], [4534]]
+
+
+def test_a_class_that_was_never_learnt_counts_as_wrong():
+    session = measured(classes=True)
+    found = predicted(session, "长度,width,noise,grade\n1.5,5,5,low\n8.5,5,5,high\n8.6,5,5,top\n5,5,5,\n")
+    assert found.scores.others.accuracy == 1 and "such as 'top': 1. With them: accuracy 66.7%" in found.verdict
+    session.ask_about(found.outlook.rows)
+    header, *rows = grid(described(session), "the new rows")
+    assert [row[header.index("True class")] for row in rows] == ["low", "high", "top", "–"]
+
+
+def test_rows_that_cannot_be_scored_are_named():
+    found = predicted(measured(), "长度,width,noise,load,cost\n2,5,5,95,\n3,5,5,much,8500\n4,5,5,115,8500\n")
+    assert "only some of their targets are not scored: 2" in found.verdict and "not scored" in found.cautions[1]
+
+
+def test_new_rows_follow_a_table_that_gains_a_category():
+    soil = Column("soil", "category", "input", np.array([0.0, 1, 1]), ("clay", "sand"))
+    table = Table("crops", (soil, Column("yield", "number", "target", np.array([1.0, 2, 3]))))
+    rows = read_typed_rows(table, "sand", fills=True)
+    grown, shrunk = (
+        replace(table, columns=(replace(soil, categories=names), table.columns[1]))
+        for names in (("clay", "loam", "sand"), ("clay", "loam"))
+    )
+    assert table.fitted(rows) is rows and grown.fitted(rows).columns[0].values.tolist() == [2]
+    assert shrunk.fitted(rows) is None

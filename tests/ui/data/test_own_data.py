@@ -374,6 +374,14 @@ def test_typing_adds_to_a_files_rows_and_a_wrong_row_can_go(user):
     dialog.view.selectAll()
     user.click(dialog.remove_button)
     assert user.snapshot.findings.asked is None and not dialog.save_button.isEnabled()
+    press(user, dialog, "Undo")
+    finish(user, dialog)
+    QApplication.clipboard().setText("x\n7\n8\n")
+    dialog.paste()
+    finish(user, dialog)
+    press(user, dialog, "Undo")
+    finish(user, dialog)
+    assert user.snapshot.findings.asked.columns[0].texts() == ["2", "4", "6"]
 
 
 def test_predicted_rows_come_back_with_the_project_and_typing_adds_to_them(user, tmp_path):
