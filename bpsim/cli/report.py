@@ -11,7 +11,8 @@ from bpsim.i18n import _, listed
 from bpsim.lab.blackboard.notations import DIGITS, NOTATIONS, StepStyle
 from bpsim.lab.experiments.lesson_file import FIGURES
 from bpsim.lab.project import open_project
-from bpsim.lab.runs.forecast import AHEAD, rows_ahead, with_targets
+from bpsim.lab.runs.asked_rows import with_targets
+from bpsim.lab.runs.forecast import AHEAD, rows_ahead
 from bpsim.lab.runs.run import Run
 from bpsim.ui.app.offscreen import start_offscreen
 

@@ -132,32 +132,6 @@ class Table:
                 return index
         return None
 
-    def fitted(self, rows: Self) -> Self | None:
-        """New rows with this table's categories, which an edit may have changed. None if they have other columns.
-
-        They may bring more classes, and their own names in an ignored column or in one more.
-        """
-        last: tuple[Self | None, Self | None] = self.cache.get("fitted", (None, None))
-        if last[0] is not rows:
-            last = self.cache["fitted"] = rows, self._fitted(rows)
-        return last[1]
-
-    def _fitted(self, rows: Self) -> Self | None:
-        columns = list(rows.columns)
-        if len(columns) < len(self.columns) or any(each.role != "ignore" for each in columns[len(self.columns) :]):
-            return None
-        for index, (own, new) in enumerate(zip(self.columns, rows.columns, strict=False)):
-            is_free = own.role == "ignore" and own not in self.key_columns
-            if (own.name, own.role) != (new.name, new.role) or not (is_free or own.kind == new.kind):
-                return None
-            if not is_free and own.categories != new.categories:
-                columns[index] = own.blank(0).followed_by(new)
-                if own.role != "target":
-                    if (columns[index].values >= len(own.categories)).any():
-                        return None
-                    columns[index] = replace(columns[index], categories=own.categories)
-        return rows if columns == list(rows.columns) else replace(rows, columns=tuple(columns))
-
     @property
     def key_columns(self) -> list[Column]:
         """Those that say when a row was measured, and in which series."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bpsim.export.report import answers, code, method, plain_start, results, setup
+from bpsim.export.report import answers, by_row, code, method, plain_start, results, setup
 from bpsim.export.report.blocks import Room
 from bpsim.export.report.outline import Outline
 from bpsim.export.report.work import FEW_WEIGHTS, Work
@@ -66,10 +66,8 @@ SECTIONS = {
     "training": Section(N_("Training"), results.training, _is_about_this_run),
     "result": Section(N_("Result"), answers.result, _is_about_this_run),
     "plain": Section(N_("Against plain BP"), plain_start.against_plain, possible=plain_start.has_searched),
-    "forecast": Section(N_("Predictions"), answers.forecast, possible=lambda work: bool(work.end.findings.asked)),
-    "rows": Section(
-        N_("Results by row"), answers.rows, lambda work: _is_about_this_run(work) and not _has_images(work)
-    ),
+    "forecast": Section(N_("Predictions"), by_row.forecast, possible=lambda work: bool(work.end.findings.asked)),
+    "rows": Section(N_("Results by row"), by_row.rows, lambda work: _is_about_this_run(work) and not _has_images(work)),
     "importance": Section(
         N_("Importance of the inputs"),
         answers.importance,

@@ -18,7 +18,8 @@ from bpsim.figures.base.theme import Theme, translucent
 from bpsim.figures.results.answer_range import holding
 from bpsim.i18n import _
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import steps_ahead, times_of
+from bpsim.lab.runs.asked_rows import steps_ahead
+from bpsim.lab.runs.forecast import times_of
 from bpsim.lab.runs.new_scores import is_step_by_step
 from bpsim.lab.runs.scores import PART_LABELS
 from bpsim.lab.snapshot import Snapshot

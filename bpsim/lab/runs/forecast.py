@@ -40,16 +40,6 @@ def can_forecast(problem: Problem) -> bool:
     return table.has_only_time and dataset.subjects is None
 
 
-def steps_ahead(rows: Table | None) -> int:
-    """How many of the new rows come after the last that has its targets."""
-    return int(np.append(rows.usable[::-1], True).argmax()) if rows else 0
-
-
-def with_targets(rows: Table | None) -> Table | None:
-    """Without the steps ahead."""
-    return rows.take(np.arange(rows.rows - steps_ahead(rows))) if rows and rows.usable.any() else None
-
-
 def rows_ahead(problem: Problem, steps: int, told: Table | None = None) -> Table:
     """The next steps of a series, after any rows that it is `told` came next."""
     table, times = problem.choice.table, problem.dataset.times

@@ -12,7 +12,8 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.own_data_defaults import usual_scaling
-from bpsim.lab.runs.forecast import rows_ahead, with_targets
+from bpsim.lab.runs.asked_rows import with_targets
+from bpsim.lab.runs.forecast import rows_ahead
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.draft import TableDraft
 from bpsim.settings import SettingValue

@@ -5,6 +5,7 @@ from typing import Self
 
 from bpsim.data.table import Table
 from bpsim.lab.experiments.experiment import Experiment
+from bpsim.lab.runs.asked_rows import fitted
 from bpsim.lab.runs.kept import MOST_KEPT, Kept, starting_line
 from bpsim.lab.sweeps.results import Sweep
 from bpsim.lab.work.moment import Surroundings
@@ -30,7 +31,7 @@ class Findings:
         own = [each for each in own if each.race in (None, race)]
         sweeps = [each for each in shelf.all(Sweep) if each.base.family == family and each.done]
         table, asked = experiment.data.table, around.asked
-        return cls((*by_lesson, *own)[-MOST_KEPT:], tuple(sweeps), table.fitted(asked) if table and asked else None)
+        return cls((*by_lesson, *own)[-MOST_KEPT:], tuple(sweeps), fitted(table, asked) if table and asked else None)
 
     def __bool__(self) -> bool:
         return bool(self.kept or self.sweeps)

@@ -19,7 +19,7 @@ from bpsim.jobs import JobRunner
 from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, predict_table, read_new_rows
 from bpsim.lab.api.typed_rows import asked_for, names_asked_for, read_typed_rows
 from bpsim.lab.experiments.experiment import Experiment
-from bpsim.lab.runs.forecast import with_targets
+from bpsim.lab.runs.asked_rows import fitted, with_targets
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.session.session import Session
 from bpsim.lab.snapshot import Snapshot
@@ -93,7 +93,7 @@ class PredictDialog(Dialog):
         if not self.isVisible():
             return
         table = table_of(experiment)
-        names, rows = [each.name for each in asked_for(table)], self._rows and table.fitted(self._rows)
+        names, rows = [each.name for each in asked_for(table)], self._rows and fitted(table, self._rows)
         if names == self._inputs and (rows or not self._rows):
             self._rows = rows
         else:
@@ -172,7 +172,7 @@ class PredictDialog(Dialog):
 
     def _undo(self) -> None:
         rows, self._replaced = self._replaced, self._rows
-        if rows and (rows := table_of(self._worker.status.snapshot.experiment).fitted(rows)):
+        if rows and (rows := fitted(table_of(self._worker.status.snapshot.experiment), rows)):
             self._predict_rows(rows)
 
     def _predict_rows(self, rows: Table, is_news: bool = True) -> None:

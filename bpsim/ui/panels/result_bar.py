@@ -10,7 +10,8 @@ from bpsim.figures.results.result import VIEW_LABELS, views_of
 from bpsim.i18n import _
 from bpsim.lab.analysis.images import is_symbols
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import AHEAD, can_forecast, steps_ahead
+from bpsim.lab.runs.asked_rows import steps_ahead
+from bpsim.lab.runs.forecast import AHEAD, can_forecast
 from bpsim.lab.session.data_commands import look_ahead
 from bpsim.lab.session.drawing_commands import LONGEST_LABEL, add_drawing, can_add_drawing
 from bpsim.lab.snapshot import Snapshot

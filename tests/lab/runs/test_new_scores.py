@@ -11,7 +11,7 @@ from bpsim.data.table import Table
 from bpsim.errors import InputError
 from bpsim.lab.api.predict import predict_ahead, predict_rows
 from bpsim.lab.api.typed_rows import read_typed_rows
-from bpsim.lab.runs.forecast import steps_ahead
+from bpsim.lab.runs.asked_rows import fitted, steps_ahead
 from bpsim.lab.session.data_commands import look_ahead
 from tests.export.reports import described, grid, measured, monthly, trained
 
@@ -117,5 +117,5 @@ def test_new_rows_follow_a_table_that_gains_a_category():
         replace(table, columns=(replace(soil, categories=names), table.columns[1]))
         for names in (("clay", "loam", "sand"), ("clay", "loam"))
     )
-    assert table.fitted(rows) is rows and grown.fitted(rows).columns[0].values.tolist() == [2]
-    assert shrunk.fitted(rows) is None
+    assert fitted(table, rows) is rows and fitted(grown, rows).columns[0].values.tolist() == [2]
+    assert fitted(shrunk, rows) is None
