@@ -45,15 +45,22 @@ class Column:
     def blank(self, rows: int) -> Self:
         return replace(self, values=np.full(rows, np.nan))
 
+    def as_written(self, cells: list[str]) -> Self:
+        """With these cells as categories, so that an id such as 0206 stays as it is."""
+        places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, cells)))}
+        values = np.array([places.get(text, np.nan) for text in cells], float)
+        return replace(self, kind="category", values=values, categories=tuple(places), unit="")
+
     def followed_by(self, other: Self) -> Self:
         """Any further categories come after its own."""
+        if other.categories and self.kind != "category":
+            return self.as_written(self.texts()).followed_by(other)
         categories, values = tuple(dict.fromkeys(self.categories + other.categories)), other.values
         if other.categories:
             places = {name: place for place, name in enumerate(categories)}
             codes = np.array([*(places[name] for name in other.categories), np.nan])
             values = codes[np.nan_to_num(values, nan=-1).astype(int)]
-        kind = "category" if categories else self.kind
-        return replace(self, kind=kind, values=np.append(self.values, values), categories=categories)
+        return replace(self, values=np.append(self.values, values), categories=categories)
 
     def encode(self, values: np.ndarray) -> np.ndarray:
         """NaN stays NaN."""

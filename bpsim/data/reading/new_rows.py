@@ -172,14 +172,6 @@ def _picture_places(table: Table, grid: Grid) -> tuple[dict[Column, int], dict[C
     return places | dict(zip(inputs, order, strict=True)), dict(zip(inputs, values.T, strict=True)), notes
 
 
-def _as_written(column: Column, cells: list[str]) -> Column:
-    """An id such as 0206 is no number."""
-    places = {text: place for place, text in enumerate(dict.fromkeys(filter(None, cells)))}
-    return Column(
-        column.name, "category", column.role, np.array([places.get(x, np.nan) for x in cells], float), (*places,)
-    )
-
-
 def new_values(table: Table, grid: Grid) -> NewValues:
     places, pixels, notes = _picture_places(table, grid) if table.image_shape else (match_columns(table, grid), {}, [])
     columns = []
@@ -192,7 +184,7 @@ def new_values(table: Table, grid: Grid) -> NewValues:
             columns.append(replace(column, values=pixels[column]))
             continue
         if column.role == "ignore" and column not in table.key_columns:
-            columns.append(_as_written(column, grid.cells(places[column]) if column in places else [""] * grid.rows))
+            columns.append(column.as_written(grid.cells(places[column]) if column in places else [""] * grid.rows))
             continue
         values, wrong = np.full(grid.rows, np.nan), dict[int, str]()
         if column in places:
@@ -200,7 +192,7 @@ def new_values(table: Table, grid: Grid) -> NewValues:
         columns.append(replace(column, values=np.where(np.isnan(values), values, pixels.get(column, values))))
         if wrong and column.role == "target" and column.categories:  # a class that was never learnt is always missed
             texts = grid.cells(places[column])
-            others = _as_written(column, [text if row in wrong else "" for row, text in enumerate(texts)])
+            others = column.as_written([text if row in wrong else "" for row, text in enumerate(texts)])
             others = column.blank(0).followed_by(others)
             columns[-1] = replace(others, values=np.where(np.isnan(values), others.values, values))
         elif column.role == "target":

@@ -119,3 +119,8 @@ def test_new_rows_follow_a_table_that_gains_a_category():
     )
     assert fitted(table, rows) is rows and fitted(grown, rows).columns[0].values.tolist() == [2]
     assert fitted(shrunk, rows) is None
+
+
+def test_ids_stay_as_written_whatever_they_follow():
+    ids = Column("id", "number", "ignore", np.array([7.0, np.nan]))
+    assert ids.followed_by(ids.as_written(["0206", "", "7"])).texts() == ["7", "", "0206", "", "7"]
