@@ -9,6 +9,7 @@ from bpsim.data.reading import Files
 from bpsim.i18n import _, first_few
 from bpsim.lab.api.predict import doubt_about, predict_ahead, predict_rows, read_new_rows
 from bpsim.lab.project import open_project
+from bpsim.lab.runs.asked_rows import with_targets
 from bpsim.lab.runs.forecast import AHEAD
 from bpsim.lab.runs.run import Run
 from bpsim.lab.snapshot import Snapshot
@@ -33,7 +34,7 @@ def main(arguments: list[str]) -> int:
     experiment = project.experiment
     snapshot = Snapshot.of(Run.resumed(project.record) if project.record else Run(experiment))
     if steps:
-        found = predict_ahead(experiment, snapshot.network, steps)
+        found = predict_ahead(experiment, snapshot.network, steps, with_targets(project.findings.asked))
     else:
         grid = read_new_rows(Files(tuple(options.file)), reading_options(options), experiment)
         found = predict_rows(experiment, snapshot.network, grid)

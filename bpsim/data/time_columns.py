@@ -59,6 +59,11 @@ class TimeColumns:
     def places(self) -> tuple[int, ...]:
         return (self.main,) if self.finer is None else (self.main, self.finer)
 
+    def is_impossible(self, place: int, values: np.ndarray) -> np.ndarray:
+        """For a column's values, such as a 13th month, which would else pass for one of the next year."""
+        low, high = (1, 12 / self.months) if self.months else (0, 1 / (self.days or 1))
+        return (place == self.finer) & ((values < low) | (values > high))
+
     def read(self, columns: Sequence[Column]) -> np.ndarray:
         main = columns[self.main].values
         if self.finer is None:

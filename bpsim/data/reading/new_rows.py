@@ -29,6 +29,8 @@ class NewValues:
     """By row, the first cell that holds something that the model cannot take."""
     unscored: dict[int, str]
     """By row, a target that is given but cannot be read."""
+    untimed: dict[int, str]
+    """The same for a time, which matters only to a series."""
     notes: tuple[str, ...] = ()
     """On how pixels were changed to suit the model."""
 
@@ -172,12 +174,17 @@ def _picture_places(table: Table, grid: Grid) -> tuple[dict[Column, int], dict[C
     return places | dict(zip(inputs, order, strict=True)), dict(zip(inputs, values.T, strict=True)), notes
 
 
+def _no_such_time(grid: Grid, row: int, index: int) -> str:
+    return _("{place}: there is no such month, quarter or hour").format(place=grid.place(row, index))
+
+
 def new_values(table: Table, grid: Grid) -> NewValues:
     places, pixels, notes = _picture_places(table, grid) if table.image_shape else (match_columns(table, grid), {}, [])
     columns = []
     missing: dict[int, str] = {}
     unusable: dict[int, str] = {}
     unscored: dict[int, str] = {}
+    untimed: dict[int, str] = {}
     for column in table.columns:
         cells = grid.columns[places[column]] if column in pixels else None
         if isinstance(cells, MatrixCells) and cells.filled == grid.rows:
@@ -189,6 +196,10 @@ def new_values(table: Table, grid: Grid) -> NewValues:
         values, wrong = np.full(grid.rows, np.nan), dict[int, str]()
         if column in places:
             values, wrong = column_values(column, grid, places[column])
+            if table.timing and column in table.time_columns:
+                impossible = table.timing.is_impossible(table.columns.index(column), values)
+                wrong |= {row: _no_such_time(grid, row, places[column]) for row in np.flatnonzero(impossible).tolist()}
+                values, untimed = np.where(impossible, np.nan, values), wrong | untimed
         columns.append(replace(column, values=np.where(np.isnan(values), values, pixels.get(column, values))))
         if wrong and column.role == "target" and column.categories:  # a class that was never learnt is always missed
             texts = grid.cells(places[column])
@@ -204,6 +215,5 @@ def new_values(table: Table, grid: Grid) -> NewValues:
                 missing[row] = _("{place}: the value is missing").format(place=grid.place(row, places[column]))
     if grid.files and len(columns) < MOST_COLUMNS:
         columns.append(Column(_("picture"), "category", "ignore", np.arange(grid.rows, dtype=float), grid.files))
-    return NewValues(
-        replace(table, name=grid.name, columns=tuple(columns), test_rows=0), missing, unusable, unscored, tuple(notes)
-    )
+    rows = replace(table, name=grid.name, columns=tuple(columns), test_rows=0)
+    return NewValues(rows, missing, unusable, unscored, untimed, tuple(notes))

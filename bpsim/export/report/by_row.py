@@ -140,7 +140,7 @@ def forecast(report: Outline, work: Work) -> None:
         report.say(with_minus(line))
     if scores.trained[shown].any():
         columns.append((_("Trained on"), [_("yes") * bool(each) for each in scores.trained[shown]]))
-    warnings = []
+    warnings = [outlook.note_on_skipped] * bool(outlook.skipped)
     if problem.choice.lags and np.isnan(targets[:-1]).any():
         warnings.append(_("Each step is predicted from the predictions before it, so errors add up."))
     if (beyond >= 0).any():

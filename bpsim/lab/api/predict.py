@@ -88,6 +88,7 @@ def predict_rows(
     """Pictures get their answer's `confidence` too. A table of pixels keeps its columns unless that is asked for."""
     new = new_rows.new_values(table_of(experiment), grid)
     problems = new.refused(experiment.data.missing == "fill")
+    problems |= new.untimed if experiment.data.lags or new.rows.is_series else {}
     cautions = {row: _("{problem}, so the row is not scored").format(problem=why) for row, why in new.unscored.items()}
     cautions |= {row: _filled_in(why) for row, why in new.missing.items()}
     shown, pictures = _as_given(grid), new.rows.input_values if new.rows.image_shape else None
@@ -104,7 +105,13 @@ def predict_rows(
         pictures=pictures,
     )
     confidence |= bool(grid.pixels and grid.pixels.from_pictures)
-    return _answered(given, experiment, network, new.rows, progress, confidence)
+    usable = new.rows.take(_without(given.rows, problems)) if problems else new.rows
+    found = outlook(experiment.problem, network, usable, progress) if usable.rows else None
+    return _answered(given, experiment, network, found, confidence)
+
+
+def _without(rows: int, problems: dict[int, str]) -> np.ndarray:
+    return np.setdiff1d(np.arange(rows), list(problems))
 
 
 def _as_given(grid: Grid) -> dict[str, list[str]]:
@@ -128,42 +135,40 @@ def predict_table(experiment: Experiment, network: Network, rows: Table, progres
     }
     filled = {row: _filled_in(_("{place}: the value is missing").format(place=place)) for row, place in gaps.items()}
     given = Predictions(tuple(shown), list(shown.values()), len(shown), {}, filled, pictures=pictures)
-    return _answered(given, experiment, network, rows, progress, confidence=True)
+    return _answered(given, experiment, network, outlook(experiment.problem, network, rows, progress), confidence=True)
 
 
 def _filled_in(gap: str) -> str:
     return _("{gap}, and is filled in").format(gap=gap)
 
 
-def predict_ahead(experiment: Experiment, network: Network, steps: int) -> Predictions:
-    rows = rows_ahead(experiment.problem, steps)
+def predict_ahead(experiment: Experiment, network: Network, steps: int, told: Table | None = None) -> Predictions:
+    """The steps after the data, and after any true values that it was `told` came next."""
+    rows = rows_ahead(experiment.problem, steps, told)
     times, time = times_of(experiment.problem, rows), rows.time_column
     assert times is not None
-    given = Predictions((time.name if time else "t",), [time_texts(times, table_of(experiment).has_dates)], 1, {}, {})
-    return _answered(given, experiment, network, rows, no_progress)
+    shown = time_texts(times, table_of(experiment).has_dates)[-steps:]
+    notes = (_("The forecast goes on from the true values that were saved as new rows."),) * bool(told)
+    given = Predictions((time.name if time else "t",), [shown], 1, {}, {}, notes=notes)
+    return _answered(given, experiment, network, outlook(experiment.problem, network, rows).last(steps))
 
 
 def _answered(
-    given: Predictions,
-    experiment: Experiment,
-    network: Network,
-    rows: Table,
-    progress: Progress,
-    confidence: bool = False,
+    given: Predictions, experiment: Experiment, network: Network, found: Outlook | None, confidence: bool = False
 ) -> Predictions:
-    """`given` has no answers yet."""
+    """`given` has no answers yet. They are `found` for those of its rows that have no problem."""
     problem = experiment.problem
-    classes, targets, problems = problem.dataset.classes, rows.with_role("target"), dict(given.problems)
+    classes, problems = problem.dataset.classes, dict(given.problems)
+    targets = (found.rows if found else table_of(experiment)).with_role("target")
     titles = [column.name for column in targets] if len(targets) == 1 or not classes else [_("class")]
     names = (*given.names, *(_("predicted {name}").format(name=title) for title in titles))
     has_confidence = (
         bool(confidence and classes and problem.dataset.image_shape) and network.activations[-1] in PROBABILITIES
     )
     names += (_("confidence"),) * has_confidence
-    answers = np.full((rows.rows, len(titles) + has_confidence), "", object)
-    usable, cautions, found = np.setdiff1d(np.arange(rows.rows), list(problems)), dict(given.cautions), None
-    if len(usable):
-        found = outlook(problem, network, rows.take(usable) if problems else rows, progress)
+    answers = np.full((given.rows, len(titles) + has_confidence), "", object)
+    usable, cautions = _without(given.rows, problems), dict(given.cautions)
+    if found:
         if classes:
             answers[usable, 0] = np.array(classes, object)[class_numbers(found.outputs)]
             if has_confidence:
@@ -178,7 +183,8 @@ def _answered(
             answers[row], problems[row] = "", why.format(row=row + 1)
         if not problem.dataset.image_shape:  # nearly every picture has ink where none had any before
             cautions |= _extrapolations(problem, network, found.inputs, usable)
-        given = replace(given, places=usable, scores=NewScores.of(experiment, network, found))
+        notes = given.notes + tuple(filter(None, [found.note_on_skipped]))
+        given = replace(given, places=usable, scores=NewScores.of(experiment, network, found), notes=notes)
     return replace(
         given,
         names=names,

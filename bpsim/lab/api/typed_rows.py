@@ -61,7 +61,7 @@ def _read(table: Table, rows: list[list[str]], fills: bool) -> Table:
     csv.writer(lines := io.StringIO(), delimiter="\t").writerows(header + rows)
     grid = read_text(lines.getvalue(), _("The typed row"), ReadOptions(header=bool(header), separator="tab"))
     new = new_rows.new_values(table, replace(grid, lines=None))  # there is no file to have lines
-    if why := next(iter((new.unscored | new.refused(fills)).values()), ""):
+    if why := next(iter((new.unscored | new.untimed | new.refused(fills)).values()), ""):
         raise InputError(why)
     if table.is_series and not new.rows.usable.all():
         raise _one_for_each(table)

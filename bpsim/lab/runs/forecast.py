@@ -30,6 +30,17 @@ class Outlook(NamedTuple):
     inputs: np.ndarray
     """With the gaps filled and the lags added."""
     outputs: np.ndarray
+    skipped: int = 0
+    """How many steps no row gives, so that their inputs had to be guessed."""
+
+    def last(self, count: int) -> "Outlook":
+        rows = np.arange(self.rows.rows)[-count:]
+        return self._replace(rows=self.rows.take(rows), inputs=self.inputs[rows], outputs=self.outputs[rows])
+
+    @property
+    def note_on_skipped(self) -> str:
+        text = _("Skipped steps: {count:,}. They are forecast too, with inputs from between the rows around them.")
+        return text.format(count=self.skipped) if self.skipped else ""
 
 
 def can_forecast(problem: Problem) -> bool:
@@ -75,20 +86,24 @@ def outlook(problem: Problem, network: Network, rows: Table, progress: Progress 
         inputs = times[:, None]
     if room := problem.dataset.inputs.shape[1] - inputs.shape[1]:
         inputs = np.hstack([inputs, np.zeros((rows.rows, room))])
-    inputs = problem.filled(inputs)
+    inputs, skipped = problem.filled(inputs), 0
     if lags:
         assert times is not None
-        _add_lags(problem, network, rows, inputs, times)
+        skipped = _add_lags(problem, network, rows, inputs, times)
     pieces = []
     for part in row_blocks(len(inputs), max(network.sizes), _CELLS_AT_ONCE):
         progress(part.start / len(inputs))
         pieces.append(problem.predict(network, np.nan_to_num(inputs[part].astype(float))))
-    return Outlook(rows, inputs, np.where(np.isnan(inputs).any(axis=1, keepdims=True), np.nan, np.vstack(pieces)))
+    outputs = np.where(np.isnan(inputs).any(axis=1, keepdims=True), np.nan, np.vstack(pieces))
+    return Outlook(rows, inputs, outputs, 0 if rows.has_only_time else skipped)
 
 
-def _add_lags(problem: Problem, network: Network, rows: Table, inputs: np.ndarray, times: np.ndarray) -> None:
-    """Writes each row's lags into `inputs`: true values where they are known, and after those the network's own."""
-    table, lags = problem.choice.table, problem.choice.lags
+def _add_lags(problem: Problem, network: Network, rows: Table, inputs: np.ndarray, times: np.ndarray) -> int:
+    """Writes each row's lags into `inputs`: true values where they are known, and after those the network's own.
+
+    Returns how many steps it forecast that no row asks about.
+    """
+    table, lags, skipped = problem.choice.table, problem.choice.lags, 0
     assert table is not None
     past, told = table.dataset, np.column_stack([column.values for column in rows.with_role("target")])
     past_times = np.arange(len(past)) + 1.0 if past.times is None else past.times
@@ -110,8 +125,9 @@ def _add_lags(problem: Problem, network: Network, rows: Table, inputs: np.ndarra
         later = asked[steps[1][asked] > steps[0][last]]
         others = np.vstack([past.inputs[last], inputs[later, :-width]])
         anchors = np.append(steps[0][last], steps[1][later])
-        series = _KnownSeries(known, lags)
-        for step in np.setdiff1d(np.arange(anchors[0] + 1, anchors[-1]), list(known)).tolist():
+        series, unknown = _KnownSeries(known, lags), np.setdiff1d(np.arange(anchors[0] + 1, anchors[-1]), list(known))
+        skipped += len(np.setdiff1d(unknown, anchors))
+        for step in unknown.tolist():
             row = np.array([[*(np.interp(step, anchors, column) for column in others.T), *series.before(step)]])
             if not np.abs(row[0, -width:]).max() < LARGEST_NUMBER:
                 new = new[steps[1][new] <= step]
@@ -120,6 +136,7 @@ def _add_lags(problem: Problem, network: Network, rows: Table, inputs: np.ndarra
         for index in new:
             inputs[index, -width:] = series.before(steps[1][index])
     inputs[~(np.abs(inputs) < LARGEST_NUMBER)] = np.nan
+    return skipped
 
 
 class _KnownSeries:

@@ -14,7 +14,7 @@ from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.forecast import Outlook, can_forecast, outlook, times_of
-from bpsim.lab.runs.score_text import beside_baseline, in_brief
+from bpsim.lab.runs.score_text import beside_baseline, by_target, in_brief
 from bpsim.lab.runs.scores import ClassScore, Score, score
 
 _SAME_GREY = 0.02  # of the pixels' range
@@ -62,6 +62,7 @@ class NewScores:
             )
         if self.others:
             lines.append(text.format(count=count, score=beside_baseline(self.others)))
+            lines += by_target(self.others)
         if self.unlearnt:
             right = self.others.accuracy * count if isinstance(self.others, ClassScore) else 0
             text = _(

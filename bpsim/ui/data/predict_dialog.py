@@ -184,7 +184,7 @@ class PredictDialog(Dialog):
         note = _("Rows that could have no answer are no longer listed: {count:,}").format(count=dropped)
 
         def show(found: Predictions) -> None:
-            self._show(snapshot, replace(found, notes=(note,) * bool(dropped)), is_news)
+            self._show(snapshot, replace(found, notes=found.notes + (note,) * bool(dropped)), is_news)
             if is_news:
                 self.view.scrollToBottom()
 

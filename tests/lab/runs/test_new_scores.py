@@ -124,3 +124,44 @@ def test_new_rows_follow_a_table_that_gains_a_category():
 def test_ids_stay_as_written_whatever_they_follow():
     ids = Column("id", "number", "ignore", np.array([7.0, np.nan]))
     assert ids.followed_by(ids.as_written(["0206", "", "7"])).texts() == ["7", "", "0206", "", "7"]
+
+
+def test_the_command_forecasts_from_the_same_place_as_the_window():
+    session, _findings = monthly()
+    rows = told(session).outlook.rows
+    session.ask_about(rows)
+    look_ahead(session, 3)
+    found = predict_ahead(session.experiment, session.network, 3, rows)
+    assert found.columns[0] == ["2021-05", "2021-06", "2021-07"] and "goes on from the true values" in found.notes[0]
+    assert np.array(found.columns[1], float) == pytest.approx(session.snapshot().outlook.outputs[-3:, 0])
+
+
+def by_year_and_month(role="ignore", with_price=False):
+    months, noise = np.arange(72.0), np.random.default_rng(0).normal(size=(2, 72))
+    times = Column("year", "number", role, 2015 + months // 12), Column("month", "number", role, 1 + months % 12)
+    price = (Column("price", "number", "input", noise[0]),) * with_price
+    columns = (*times, *price, Column("sales", "number", "target", months + noise[1]))
+    return trained(table=Table("sales", columns, time=0), lags=2, epochs=5)
+
+
+@pytest.mark.parametrize("role", ["ignore", "input"])
+def test_a_time_that_does_not_exist_gets_no_answer(role):
+    found = predicted(by_year_and_month(role), "year,month,sales\n2021,1,72\n2021,13,73\n2021,0,74\nsoon,2,75\n")
+    assert list(found.problems) == [1, 2, 3] and found.columns[-1][0] and found.scores.others.rows == 1
+    assert "line 3" in found.problems[1] and "no such month" in found.problems[1] and "'soon'" in found.problems[3]
+
+
+def test_skipped_steps_whose_inputs_are_guessed_are_counted():
+    session = by_year_and_month(with_price=True)
+    assert predicted(session, "year,month,price\n2021,1,0\n2021,2,1\n").notes == ()
+    found = predicted(session, "year,month,price\n2021,2,0\n2021,5,1\n")
+    session.ask_about(found.outlook.rows)
+    assert found.notes[0].startswith("Skipped steps: 3.")
+    assert any("Skipped steps: 3." in getattr(each, "text", "") for each in described(session))
+
+
+def test_each_target_is_scored_with_the_worst_first():
+    found = predicted(measured(), "长度,width,noise,load,cost\n2,3,5,79,9000\n5,5,5,125,8000\n8,7,5,179,7000\n")
+    missed = rmse(found.outlook.outputs[:, 1], [9000, 8000, 7000])
+    _mean, worst, best = found.scores.lines
+    assert worst.startswith("cost: R² -") and worst.endswith(f"RMSE {missed:,.0f}") and best.startswith("load: R² 0.9")
