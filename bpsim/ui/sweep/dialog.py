@@ -150,6 +150,7 @@ class SweepDialog(Dialog):
         footer.setStretch(0, 2)
         footer.setStretch(2, 1)
         top = row(self.form, self.run_button, spacing=10)
+        top.setAlignment(self.run_button, Qt.AlignmentFlag.AlignTop)
         column(top, self._pages, footer, parent=self, spacing=10, margins=(14, 12, 14, 12)).setStretch(1, 1)
         room = self.screen().availableSize()
         self.resize(min(theme.px(980), room.width() - 24), min(theme.px(660), room.height() - 50))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from bpsim.errors import InputError
 from bpsim.figures.base.theme import Theme
@@ -11,7 +11,7 @@ from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.sweeps.grid import OFFERED, Varied, has_effect, parse_values, setting_label, suggested, value_text
 from bpsim.lab.sweeps.runner import FOLDS, SEEDS, USUAL_SEEDS
-from bpsim.ui.widgets.basic import keep_room_when_hidden, label, row, set_style_property, tip
+from bpsim.ui.widgets.basic import keep_room_when_hidden, label, set_style_property, tip
 from bpsim.ui.widgets.setting_fields import Choice
 
 Parsed = TypeVar("Parsed")
@@ -44,7 +44,7 @@ class Dimension:
         self.setting = Choice(lambda: self._offer(self.name))
         self.setting.setAccessibleName(name)
         self.setting.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setting.setMinimumContentsLength(11)
+        self.setting.setMinimumContentsLength(16)
         self.values = _entry(
             values_name,
             _("Put commas between the values, or give a range such as 3:12. Two hidden layers of 4 are written 4x4."),
@@ -95,13 +95,20 @@ class SweepForm(QWidget):
         self.folds = _entry(
             _("Folds"), _("Cross-validate: each seed runs this many folds of the rows that are not test rows.")
         )
-        self.folds.setFixedWidth(theme.px(44))
+        self.folds.setFixedWidth(theme.px(62))
         self._folds_label = label(_("Folds"))
-        gap = theme.px(6)
-        row(
-            label(_("Vary")), first.setting, first.values, gap, label(_("and")), second.setting, second.values, gap,
-            label(_("Seeds")), self.seeds, gap, self._folds_label, self.folds, parent=self,
-        )  # fmt: skip
+        # A line for each setting, so that a long list of values stays in sight.
+        lines = (
+            (label(_("Vary")), first.setting, first.values, label(_("Seeds")), self.seeds),
+            (label(_("and")), second.setting, second.values, self._folds_label, self.folds),
+        )
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(theme.px(6))
+        grid.setColumnStretch(2, 1)
+        for number, line in enumerate(lines):
+            for place, part in enumerate(line):
+                grid.addWidget(part, number, place)
 
     def suggest(self) -> None:
         experiment = self._experiment()
