@@ -6,8 +6,8 @@ import threading
 
 import pytest
 
-from bpsim.engine.runtime.kernel_cache import CACHE_VARIABLE, kernel_cache
 from bpsim.i18n import use_language
+from tests.user_folders import use_private_folders
 
 os.environ["LANGUAGE"] = "en"
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -17,23 +17,10 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 pytest.register_assert_rewrite("tests.ui.driving", "tests.ui.filing", "tests.ui.ledger", "tests.ui.random_user")
 
-# platformdirs reads the first three on Linux and macOS, and the others on Windows.
-_USER_FOLDERS = (
-    "XDG_DATA_HOME",
-    "XDG_STATE_HOME",
-    "XDG_CONFIG_HOME",
-    "WIN_PD_OVERRIDE_APPDATA",
-    "WIN_PD_OVERRIDE_LOCAL_APPDATA",
-)
-
 
 @pytest.fixture(autouse=True, scope="session")
 def _private_folders(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(CACHE_VARIABLE, str(kernel_cache()))  # or every session would compile again
-        for name in _USER_FOLDERS:
-            patch.setenv(name, str(tmp_path_factory.mktemp(name.lower())))
-        yield
+    use_private_folders(tmp_path_factory.mktemp("user"))
 
 
 @pytest.fixture(autouse=True)

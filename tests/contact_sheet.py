@@ -17,6 +17,7 @@ from PySide6.QtTest import QTest
 from bpsim.lab.experiments.lesson_registry import lessons
 from tests.ui.driving import User
 from tests.ui.lessons.projecting import arrive, project, steps_of
+from tests.user_folders import use_private_folders
 
 ACROSS, DOWN, WIDTH, GAP = 4, 3, 500, 6
 
@@ -45,7 +46,7 @@ def main():
         screens = Path(home, "screens.json")
         screens.write_text(json.dumps({"screens": [{"name": "projector", "width": width, "height": height}]}))
         os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={screens}"
-        os.environ["XDG_STATE_HOME"] = os.environ["XDG_CONFIG_HOME"] = home
+        use_private_folders(home)
         gc.disable()
         user, pictures = User(), []
         project(user, width, height, asked.lang)

@@ -4,7 +4,6 @@ xvfb-run -s "-screen 0 1280x720x24" python -m tests.screenshots [NAME ...]
 """
 
 import gc
-import os
 import subprocess
 import sys
 import tempfile
@@ -19,6 +18,7 @@ from bpsim.lab.experiments.weight_edits import Weight
 from bpsim.lab.session.session import Session
 from tests.ui.driving import User, mouse, pixel
 from tests.ui.lessons.projecting import project, steps_of
+from tests.user_folders import use_private_folders
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -244,7 +244,7 @@ SCENES = (
 )
 
 if __name__ == "__main__":
-    os.environ["XDG_STATE_HOME"] = os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
+    use_private_folders()
     gc.disable()
     for take in SCENES:
         if take.__name__ in sys.argv[1:] or not sys.argv[1:]:

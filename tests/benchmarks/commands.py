@@ -15,6 +15,7 @@ import numpy as np
 
 from bpsim.engine.runtime.kernel_cache import CACHE_VARIABLE
 from tests.benchmarks.timing import print_row
+from tests.user_folders import use_private_folders
 
 # The real command, which reports its first paint and the moment that it can train.
 LAUNCH = """
@@ -61,8 +62,8 @@ def launch(environment):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        private = {"XDG_STATE_HOME": folder, "XDG_CONFIG_HOME": folder, "PYTHONPATH": str(Path(__file__).parents[2])}
-        environment = os.environ | private
+        use_private_folders(folder)
+        environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
         print_row("Launch", "Window painted, s", "Ready to train, s", header=True)
         print_row("The very first", *(f"{each:.2f}" for each in launch(environment | {CACHE_VARIABLE: folder})))
         print_row("Later", *(f"{each:.2f}" for each in np.median([launch(environment) for _ in range(3)], axis=0)))

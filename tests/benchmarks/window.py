@@ -8,11 +8,9 @@ import math
 import os
 import random
 import sys
-import tempfile
 import time
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ["XDG_STATE_HOME"] = os.environ["XDG_CONFIG_HOME"] = tempfile.mkdtemp()
 
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPointF, QTimer
 from PySide6.QtWidgets import QApplication
@@ -29,6 +27,7 @@ from bpsim.ui.threads.worker import Worker
 from bpsim.ui.widgets.appearance import Appearance
 from tests.benchmarks.timing import print_row
 from tests.ui.driving import mouse
+from tests.user_folders import use_private_folders
 
 ENDLESS = {"goal": 0, "epochs": 10**12}
 SCENES = {
@@ -54,6 +53,7 @@ def wait_until(condition):
 
 
 def started_window(**choice):
+    use_private_folders()
     window = open_window(Worker(Session(Experiment.create(**choice)), EngineLoader()), Appearance("light", "en"))
     window.setGeometry(0, 0, 1920, 1080)
     share_the_interpreter(window)

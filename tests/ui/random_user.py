@@ -30,6 +30,7 @@ from tests.ui.filing import answering, leave_as_if_killed, recover, save, shelf_
 from tests.ui.ledger import MARK, Ledger, fingerprint
 from tests.ui.random_moves import GESTURES, VISITS
 from tests.ui.random_outputs import OUTPUTS
+from tests.user_folders import use_private_folders
 
 _KEYS = "Space Space Space E E S S S R N , . A F F PgDown PgDown PgUp Esc Ctrl+Z Ctrl+Z Ctrl+Y Ctrl+C F2 I K K M Del"
 _SHAPING_KEYS = "Ctrl+L Ctrl+Shift+L Ctrl+] Ctrl+["
@@ -308,12 +309,9 @@ class RandomUser:
 
 
 def main(steps, *seeds):
-    import resource  # not on Windows
-
     os.environ.setdefault("QT_LOGGING_RULES", "default.warning=false")  # offscreen, every popup brings three
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    for name in ("XDG_STATE_HOME", "XDG_CONFIG_HOME"):
-        os.environ[name] = tempfile.mkdtemp()
+    use_private_folders()
     warnings.simplefilter("error", RuntimeWarning)
     use_one_heap()
     for seed in seeds:
@@ -328,7 +326,10 @@ def main(steps, *seeds):
         except Exception:
             print(f"seed {seed}, {len(walker.trail):,} notes in: {traceback.format_exc(-2)}after {walker.trail[-25:]}")
         user.leave()
-        print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
+        if sys.platform == "linux":
+            import resource
+
+            print(f"peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024} MB")
         print("threads left:", [thread.name for thread in threading.enumerate() if thread.name.startswith("bpsim")])
 
 
