@@ -79,7 +79,7 @@ def test_a_diverging_run_leaves_the_bowl_in_sight(user):
 
 def test_the_landscape_turns_by_a_drag_and_runs_from_a_click(user):
     view = _bowl(user, "landscape", eta=0.3)
-    before, middle, run = view.grab().toImage(), QPointF(view.rect().center()), user.snapshot.position
+    before, middle, run = view.grab().toImage(), view.rect().toRectF().center(), user.snapshot.position
     user.drag(view, middle, middle + QPointF(60, 200))
     assert user.selection.surface_angles == (305, 90) and view.grab().toImage() != before
     assert user.snapshot.position == run

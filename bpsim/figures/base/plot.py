@@ -43,7 +43,7 @@ class Plot(pg.PlotWidget):
         # pyqtgraph builds its menu of some 140 widgets even if it is off, and each restyling would go through them.
         for part in (self.plotItem.ctrlMenu, *self.plotItem.findChildren(QWidgetAction)):
             part.deleteLater()
-        self.leave_above(7)
+        self.leave_above(0)
         for axis in (self.x_axis, self.y_axis):
             axis.setGrid(255 if grid else False)
             axis.setZValue(-1000)
@@ -52,9 +52,9 @@ class Plot(pg.PlotWidget):
         self.setMinimumSize(110, 60)
         self.setAcceptDrops(False)  # a dropped file is for the window
 
-    def leave_above(self, room: int) -> None:
-        """`room` is in pixels at the usual font size."""
-        self.plotItem.layout.setContentsMargins(1, self.theme.px(room), self.theme.px(17), 0)
+    def leave_above(self, room: float) -> None:
+        """There is always some, for the top label of the axis."""
+        self.plotItem.layout.setContentsMargins(1, max(round(room), self.theme.px(7)), self.theme.px(17), 0)
 
     def name_axes(self, x: str, y: str) -> None:
         if (x, y) != getattr(self, "_names", None):

@@ -58,9 +58,12 @@ def fit_table(view: QTableView, theme: Theme, room: QSize) -> None:
         em, metrics = trial.font_size, QFontMetrics(trial.font())
         widths = [max(map(metrics.horizontalAdvance, cells)) + round(_PADDING * em) for cells in texts]
         # The spare width is for the rows' numbers, or the dots in their colours, and for a scroll bar.
-        if sum(widths) + 3.5 * em <= room.width() and (rows + 1.3) * _ROW * em <= room.height():
+        height = rows * round(_ROW * em) + metrics.height() + theme.px(12)  # a Chinese font's lines are taller
+        if sum(widths) + 3.5 * em <= room.width() and height <= room.height():
             break
     view.setStyleSheet(f"QTableView, QHeaderView {{ font-size: {em}px; }}")
+    for header in (across, view.verticalHeader()):
+        header.setMinimumSectionSize(em)  # Qt's is the font's widest character, 3 em in a Chinese one
     view.verticalHeader().setDefaultSectionSize(round(_ROW * em))
     for column, width in enumerate(widths):
         across.resizeSection(column, width + em * (column == 0))
