@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QGraphicsSceneResizeEvent
 
@@ -41,7 +41,7 @@ class Axis(pg.AxisItem):
     """With `powers`, the plotted values are logarithms and the labels are powers of ten."""
 
     def __init__(self, side: str, theme: Theme, powers: bool = False, whole: bool = False) -> None:
-        self.theme = theme
+        self.theme, self._name = theme, ""
         super().__init__(side, pen=theme.pen(theme.border), textPen=theme.pen(theme.muted), maxTickLength=0)
         self.powers, self.whole = powers, whole
         self.log_counts = False
@@ -59,6 +59,8 @@ class Axis(pg.AxisItem):
 
     def resizeEvent(self, event: QGraphicsSceneResizeEvent | None = None) -> None:
         """pyqtgraph nudges the label outwards, to make up for a margin that ours does not have."""
+        if self.label is not None and self._name and self.labelText != self._fitted_name():
+            self.name(self._name)
         super().resizeEvent(event)
         if self.label is not None:
             self.label.moveBy(*((5, 0) if self.orientation == "left" else (0, -5)))
@@ -76,8 +78,14 @@ class Axis(pg.AxisItem):
         self.setWidth(math.ceil(1.85 * em + (2.1 * em if self.powers else widest)))
 
     def name(self, text: str) -> None:
-        """`text` may be the user's, so it is never read as markup."""
-        self.setLabel(html.escape(text), color=self.theme.muted)
+        self._name = text
+        self.setLabel(self._fitted_name(), color=self.theme.muted)
+
+    def _fitted_name(self) -> str:
+        """It may be the user's, so it can be long, and is never read as markup."""
+        length = self.size().width() if self.orientation == "bottom" else self.size().height()
+        room = max(length + 1.5 * self.theme.font_size, 8 * self.theme.font_size)
+        return html.escape(QFontMetricsF(self.label.font()).elidedText(self._name, Qt.TextElideMode.ElideRight, room))
 
     def tickSpacing(self, low: float, high: float, pixels: float) -> list[tuple[float, float]]:
         room = self.theme.font_size * (4.6 if self.orientation == "bottom" else 2.3)

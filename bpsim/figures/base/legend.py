@@ -46,6 +46,8 @@ class LegendEntry:
     text: str
     own_line: bool = False
     strong: bool = False
+    short: str = ""
+    """Shown where the text has no room."""
 
 
 def paint_badge(painter: QPainter, theme: Theme, centre: QPointF, number: int, chosen: bool) -> None:
@@ -131,14 +133,16 @@ class Legend(QWidget):
             for entry, box in fitting:
                 self._paint_mark(painter, entry, box)
                 box = box.adjusted(self._mark_width(entry), 0, 0, 0)
-                font, metrics = self._font, self._metrics
-                if metrics.horizontalAdvance(entry.text) > box.width() + 0.5:  # smaller is better than cut short
+                font, metrics, text = self._font, self._metrics, entry.text
+                if entry.short and metrics.horizontalAdvance(text) > box.width() + 0.5:
+                    text = entry.short
+                if metrics.horizontalAdvance(text) > box.width() + 0.5:  # smaller is better than cut short
                     metrics = QFontMetricsF(font := self.theme.font(-self.theme.px(3)))
                 painter.setFont(font)
                 painter.setPen(
                     QColor(self.theme.text if entry.strong or isinstance(entry.mark, Neuron) else self.theme.muted)
                 )
-                text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideRight, box.width() + 0.5)
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() + 0.5)
                 painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
         add_paint_time(self, started)
 

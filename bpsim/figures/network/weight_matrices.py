@@ -1,10 +1,11 @@
 """Each layer's weight matrix, a row per neuron and bias first: in numbers, or as a heat map where it is large."""
 
 import functools
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QResizeEvent
 
 from bpsim.figures.base.figure import as_image
 from bpsim.figures.base.notation import signal_names, source_names
@@ -54,6 +55,14 @@ def _has_named_rows(snapshot: Snapshot, layer: int) -> bool:
     dataset, weights = snapshot.problem.dataset, snapshot.network.weights
     fits = len(dataset.classes) == len(weights[layer]) <= _MOST_NUMBERED_ROWS
     return bool(dataset.image_shape) and 0 < layer == len(weights) - 1 and fits
+
+
+def _heading(metrics: QFontMetrics, name: str, room: int) -> str:
+    """Where lags' names have no room, their ends tell them apart."""
+    if metrics.horizontalAdvance(name) > room and (lag := re.fullmatch(r"(.+)\[(t−\d+)\]", name)):
+        start = metrics.elidedText(lag[1], Qt.TextElideMode.ElideRight, room - metrics.horizontalAdvance(lag[2]))
+        return start + lag[2]
+    return metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
 
 
 def _widest_name(snapshot: Snapshot, theme: Theme) -> float:
@@ -190,7 +199,7 @@ class WeightMatrices(TypedCells):
                 )
             )
         for box, name in labels:
-            painter.drawText(box, _CENTRE, metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, int(box.width()) - 3))
+            painter.drawText(box, _CENTRE, _heading(metrics, name, int(box.width()) - 3))
         painter.setPen(self.theme.pen(self.theme.card))
         painter.drawRects([block.cell(row, 0, block.columns) for row in range(block.rows)])
         painter.drawRects([block.cell(0, c).united(block.cell(block.rows - 1, c)) for c in range(block.columns)])

@@ -52,10 +52,13 @@ class OutputPanel(Figure):
         fits = {part: fit for part, fit in snapshot.scores.items() if isinstance(fit, QuantityScore)}
         names = {part: f"{_(PART_LABELS[part])} " if len(fits) > 1 else "" for part in fits}
         r2 = {part: fit.r2_by_output[self.output] for part, fit in fits.items()}
-        text = ", ".join(names[part] + fixed(value, 4) for part, value in r2.items() if not np.isnan(value))
+        known = [(names[part], value) for part, value in r2.items() if not np.isnan(value)]
+        text = ", ".join(part + fixed(value, 4) for part, value in known)
+        # Cut off at its end, the line would keep only the score that flatters. The axes name the target too.
+        short = text and "R² " + ", ".join(part + fixed(value, 2) for part, value in known[-2:])
         name = snapshot.problem.dataset.target_names[self.output]
         entries = [
-            LegendEntry(None, f"{name}:  R² = {text}" if text else name, own_line=True, strong=True),
+            LegendEntry(None, f"{name}:  R² = {text}" if text else name, own_line=True, strong=True, short=short),
             LegendEntry(self._ideal_pen, _("perfect")),
         ]
         self.key.show_entries(entries + self.dots.entries)
