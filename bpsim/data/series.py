@@ -48,10 +48,18 @@ def with_lags(dataset: Dataset, lags: int) -> Dataset:
 
 def earlier_rows(dataset: Dataset, lags: int) -> np.ndarray:
     """For each row and lag, the latest row of its own series that is at least that much earlier, or −1."""
-    count = len(dataset)
-    steps = np.arange(count) if dataset.times is None else step_numbers(dataset.times, dataset.times)
-    subjects = np.where(np.isnan(steps), -2, 0 if dataset.subjects is None else dataset.subjects)
-    steps = np.nan_to_num(steps)
+    steps = np.arange(len(dataset)) if dataset.times is None else step_numbers(dataset.times, dataset.times)
+    return _earlier(steps, 0 if dataset.subjects is None else dataset.subjects, lags)
+
+
+def a_season_before(steps: np.ndarray, subjects: np.ndarray | None, season: int) -> np.ndarray:
+    """For each row, the latest earlier one of its own series that has the same place in the season, or −1."""
+    return _earlier(steps, np.nan_to_num(steps) % season + season * (0 if subjects is None else subjects), 1)[:, 0]
+
+
+def _earlier(steps: np.ndarray, series: np.ndarray | int, lags: int) -> np.ndarray:
+    count, subjects = len(steps), np.where(np.isnan(steps), np.min(series) - 1, series)
+    steps = np.nan_to_num(steps - np.nanmin(steps, initial=0))
     keys = subjects * (steps.max() + lags + 1) + steps
     order = keys.argsort(kind="stable")
     in_order, earlier = keys[order], np.empty((count, lags), np.int32)
@@ -64,7 +72,12 @@ def earlier_rows(dataset: Dataset, lags: int) -> np.ndarray:
 
 
 def suitable_lags(values: np.ndarray) -> int:
-    """Enough to reach just past one season, if the changes from step to step repeat themselves."""
+    """Enough to reach just past one season."""
+    return season + 1 if (season := season_of(values)) else max(1, min(_USUAL_LAGS, len(values) // 6))
+
+
+def season_of(values: np.ndarray) -> int:
+    """After how many steps the changes from step to step repeat themselves, or 0."""
     changes = np.diff(values) - np.diff(values).mean()
     longest, power = min(_LONGEST_SEASON, len(values) // 3), float(changes @ changes)
     correlations = {lag: changes[lag:] @ changes[:-lag] / (power or 1) for lag in range(2, longest + 1)}
@@ -73,5 +86,5 @@ def suitable_lags(values: np.ndarray) -> int:
     peaks = {lag: value for lag, value in correlations.items() if lag > gone}
     strongest = max(peaks.values(), default=0)
     if strongest > max(_STRONG_CORRELATION, 3 / len(values) ** 0.5):
-        return max(peaks, key=peaks.__getitem__) + 1
-    return max(1, min(_USUAL_LAGS, len(values) // 6))
+        return max(peaks, key=peaks.__getitem__)
+    return 0

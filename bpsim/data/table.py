@@ -113,6 +113,11 @@ class Table:
         return [self.columns[index] for index in self.timing.places] if self.timing else []
 
     @property
+    def time_name(self) -> str:
+        """For a time that is written whole, such as "year-month"."""
+        return "-".join(each.name for each in self.time_columns)
+
+    @property
     def has_dates(self) -> bool:
         return bool(self.timing and self.timing.dates)
 

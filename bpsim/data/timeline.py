@@ -1,12 +1,14 @@
 """Dates as text, and the times of a series: their steps, and those that come next. Dates are days since 1970."""
 
 from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 
 _SECONDS_A_DAY = 86_400
 _MONTH = 30.436875
 _REGULAR = 0.8  # of the steps are there. Working days are fewer, and simply follow each other.
+_TO_JUDGE_BY = 20
 _DAY_LIMITS = (-719_162, 2_932_896)  # the years 1 to 9999
 
 
@@ -24,8 +26,10 @@ def date_texts(days: np.ndarray, units: Sequence[str] = ("D", "s", "ms")) -> lis
     return [text.partition("T")[2] if is_clock else text.replace("T", " ") for text in texts]
 
 
-def time_texts(times: np.ndarray, dates: bool) -> list[str]:
-    """For showing. Dates are written only as finely as they differ, and at most to the second."""
+def time_texts(times: np.ndarray, dates: bool, series: np.ndarray | None = None) -> list[str]:
+    """For showing. Dates are written only as finely as they and their `series` differ, and at most to the second."""
+    if series is not None:
+        return time_texts(np.append(times, series[-_TO_JUDGE_BY:]), dates)[: len(times)]
     gaps = np.isnan(times)
     known, texts = times[~gaps], np.full(len(times), "", object)
     if dates:
@@ -45,14 +49,38 @@ def next_times(times: np.ndarray, count: int, dates: bool) -> np.ndarray:
     days = _as_dates(known).astype("datetime64[D]")
     if gap == 1 and len(days) > 10 and np.is_busday(days).all():
         return np.busday_offset(days[-1], steps).astype(float)
-    for shift in (0, 1):  # the last day of a month is the day before a first
-        moved = days + np.timedelta64(shift, "D")
-        months = moved.astype("datetime64[M]")
-        within = (moved - months).astype(int)
-        if gap >= 28 and np.ptp(within) == 0:
-            later = months[-1] + steps * np.timedelta64(round(gap / _MONTH), "M")
-            return later.astype("datetime64[D]").astype(float) + within[0] - shift
+    if gap >= 28 and (calendar := _Calendar.of(known)):
+        return calendar.days(_months(known[-1:]) + steps * round(gap / _MONTH))
     return known[-1] + gap * steps
+
+
+def _months(days: np.ndarray) -> np.ndarray:
+    return _as_dates(days).astype("datetime64[M]").astype(int)
+
+
+class _Calendar(NamedTuple):
+    """How a series names its months: by the same day of each, or by the last, which is the day before a first."""
+
+    day: int
+
+    @classmethod
+    def of(cls, known: np.ndarray) -> Self | None:
+        within = known[0] - cls(0).days(_months(known[:1]))[0]
+        return next((each for each in (cls(int(within)), cls(-1)) if (each.days(_months(known)) == known).all()), None)
+
+    def days(self, months: np.ndarray) -> np.ndarray:
+        return (months + (self.day < 0)).astype("datetime64[M]").astype("datetime64[D]").astype(float) + self.day
+
+
+def on_steps(dates: np.ndarray, series: np.ndarray) -> np.ndarray:
+    """Each date as the series would write the day, month, quarter or year that it falls in."""
+    known = np.unique(series[~np.isnan(series)])
+    if len(known) < 2 or (known % 1).any():
+        return dates
+    if not (calendar := _Calendar.of(known)):
+        return np.floor(dates)
+    size, first = int(np.gcd.reduce(np.diff(_months(known)))), _months(known[:1])
+    return np.where(np.isnan(dates), np.nan, calendar.days(_months(np.nan_to_num(dates)) // size * size + first % size))
 
 
 def step_numbers(times: np.ndarray, series: np.ndarray) -> np.ndarray:

@@ -30,7 +30,7 @@ class NewValues:
     unscored: dict[int, str]
     """By row, a target that is given but cannot be read."""
     untimed: dict[int, str]
-    """The same for a time, which matters only to a series."""
+    """The same for a time, or one that is missing among others. That matters only to a series."""
     notes: tuple[str, ...] = ()
     """On how pixels were changed to suit the model."""
 
@@ -174,6 +174,10 @@ def _picture_places(table: Table, grid: Grid) -> tuple[dict[Column, int], dict[C
     return places | dict(zip(inputs, order, strict=True)), dict(zip(inputs, values.T, strict=True)), notes
 
 
+def _missing(grid: Grid, row: int, index: int) -> str:
+    return _("{place}: the value is missing").format(place=grid.place(row, index))
+
+
 def _no_such_time(grid: Grid, row: int, index: int) -> str:
     return _("{place}: there is no such month, quarter or hour").format(place=grid.place(row, index))
 
@@ -199,7 +203,9 @@ def new_values(table: Table, grid: Grid) -> NewValues:
             if table.timing and column in table.time_columns:
                 impossible = table.timing.is_impossible(table.columns.index(column), values)
                 wrong |= {row: _no_such_time(grid, row, places[column]) for row in np.flatnonzero(impossible).tolist()}
-                values, untimed = np.where(impossible, np.nan, values), wrong | untimed
+                gaps = () if np.isnan(values).all() else np.flatnonzero(np.isnan(values)).tolist()
+                untimed = {row: _missing(grid, row, places[column]) for row in gaps} | wrong | untimed
+                values = np.where(impossible, np.nan, values)
         columns.append(replace(column, values=np.where(np.isnan(values), values, pixels.get(column, values))))
         if wrong and column.role == "target" and column.categories:  # a class that was never learnt is always missed
             texts = grid.cells(places[column])
@@ -212,7 +218,7 @@ def new_values(table: Table, grid: Grid) -> NewValues:
             if row in wrong:
                 unusable.setdefault(row, wrong[row])
             elif row not in missing:
-                missing[row] = _("{place}: the value is missing").format(place=grid.place(row, places[column]))
+                missing[row] = _missing(grid, row, places[column])
     if grid.files and len(columns) < MOST_COLUMNS:
         columns.append(Column(_("picture"), "category", "ignore", np.arange(grid.rows, dtype=float), grid.files))
     rows = replace(table, name=grid.name, columns=tuple(columns), test_rows=0)

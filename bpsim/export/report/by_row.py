@@ -10,8 +10,9 @@ from bpsim.export.report.setup import FIRST_ROWS, NO_VALUE, cells, numerals
 from bpsim.export.report.work import Work
 from bpsim.i18n import _, joined, ngettext
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import beyond_training, times_of
+from bpsim.lab.runs.forecast import beyond_training
 from bpsim.lab.runs.new_scores import NewScores, targets_of
+from bpsim.lab.runs.new_times import times_of
 from bpsim.lab.runs.scores import PART_LABELS
 
 MOST_TARGETS = 6
@@ -36,7 +37,7 @@ def _time_column(problem: Problem, times: np.ndarray | None) -> Columns:
     table = problem.choice.table
     if table is None or table.time_column is None or times is None:
         return []
-    return [(table.time_column.name, time_texts(times, table.has_dates))]
+    return [(table.time_name, time_texts(times, table.has_dates, problem.dataset.times))]
 
 
 def _numerals(values: np.ndarray) -> list[str]:
@@ -129,7 +130,7 @@ def forecast(report: Outline, work: Work) -> None:
     columns = _time_column(problem, None if times is None else times[shown]) or [
         (_("Row"), [f"{row + 1:,}" for row in shown])
     ]
-    inputs = [each for each in table.with_role("input") if each is not table.time_column]
+    inputs = [each for each in table.with_role("input") if each not in table.time_columns]
     given = table.remarks[:_MOST_REMARKS] + ([] if table.image_shape else inputs)
     columns += [(each.name, cells(each, shown)) for each in given[:_MOST_INPUTS]]
     answers = _predicted(problem, outlook.outputs[shown], targets[shown])
@@ -142,7 +143,7 @@ def forecast(report: Outline, work: Work) -> None:
         columns.append((_("Trained on"), [_("yes") * bool(each) for each in scores.trained[shown]]))
     warnings = [outlook.note_on_skipped] * bool(outlook.skipped)
     if problem.choice.lags and np.isnan(targets[:-1]).any():
-        warnings.append(_("Each step is predicted from the predictions before it, so errors add up."))
+        warnings.append(_("After a step without a true value, predictions feed on predictions, so errors add up."))
     if (beyond >= 0).any():
         text = _(
             "In {count:,} of the {rows:,} rows an input is outside its training range, so the answer is less sure."

@@ -19,8 +19,8 @@ from bpsim.figures.results.answer_range import holding
 from bpsim.i18n import _
 from bpsim.lab.experiments.problem import Problem
 from bpsim.lab.runs.asked_rows import steps_ahead
-from bpsim.lab.runs.forecast import times_of
 from bpsim.lab.runs.new_scores import is_step_by_step
+from bpsim.lab.runs.new_times import times_of
 from bpsim.lab.runs.scores import PART_LABELS
 from bpsim.lab.snapshot import Snapshot
 
@@ -96,21 +96,23 @@ class TargetPanel(Figure):
         if asked:
             times = times_of(problem, asked) if is_one_line(problem) else None
             self._coming = places[-1] + 1 + np.arange(asked.rows) if times is None else times
-            if self._coming.min() > places[-1]:
-                self._bands.append(("", (places[-1] + self._coming.min()) / 2))
+            if times is not None and snapshot.ready and snapshot.outlook:  # a mistyped year must not stretch the axis
+                self._coming = np.where(np.isnan(snapshot.outlook.inputs).any(axis=1), np.nan, times)
+            if places[-1] < (first := np.nanmin(self._coming, initial=np.inf)) < np.inf:
+                self._bands.append(("", (places[-1] + first) / 2))
         self._is_forecast = is_one_line(problem)
         self.forecast.setVisible(self._is_forecast)  # a line would make unrelated rows look like a trend
         told = asked.with_role("target")[self.output].values if asked else np.empty(0)
-        self._told = np.column_stack([self._coming, told])[~np.isnan(told)]
+        self._told = np.column_stack([self._coming, told])[~np.isnan(told + self._coming)]
         self._forecast_name = _("forecast")
         if asked and is_step_by_step(problem, asked):
             self._forecast_name = _("one step ahead, then forecast") if steps_ahead(asked) else _("one step ahead")
         self._held = np.flatnonzero(parts[self._rows]) if len(starts) > 3 else self._rows[:0]
-        self._span = padded(np.append(self._x, self._coming), 0.02)
+        self._span = padded(np.append(self._x, self._coming[~np.isnan(self._coming)]), 0.02)
         self._targets = problem.dataset.targets[self._rows, self.output]
         self.true.setData(self._x, self._targets)
         self.plot.y_range = self.errors.y_range = None
-        self.plot.leave_above(14 if any(name for name, _edge in self._bands) else 7)
+        self.plot.leave_above(QFontMetricsF(self.theme.font(-2)).height() * any(name for name, _edge in self._bands))
         self._name_axes(snapshot)
         self._name_bands()
         self.update()
@@ -172,14 +174,14 @@ class TargetPanel(Figure):
 
     def draw(self, snapshot: Snapshot) -> None:
         wanted = (snapshot.problem, snapshot.findings.asked, self.selection.test_only, self.selection.relative_errors)
-        if wanted != self._laid_out_for:
-            self._laid_out_for = wanted
+        if (wanted, snapshot.ready) != self._laid_out_for:
+            self._laid_out_for = wanted, snapshot.ready
             self._lay_out(snapshot)
         outputs = snapshot.outputs[self._rows, self.output] if snapshot.ready else self._targets
         outlook = snapshot.outlook if snapshot.ready else None
         coming = outlook.outputs[:, self.output] if outlook else np.empty(0)
         order = self._coming[: len(coming)].argsort(kind="stable")
-        order = order[np.isfinite(coming[order])]
+        order = order[np.isfinite(coming[order] + self._coming[order])]
         misses = self._misses(outputs)
         self._show_ranges(np.concatenate([outputs, coming[order], self._told[:, 1]]), misses)
         self.predicted.setData(self._x, self.plot.clip_heights(outputs))

@@ -22,9 +22,9 @@ from bpsim.lab.runs.forecast import (
     beyond_training,
     outlook,
     rows_ahead,
-    times_of,
 )
 from bpsim.lab.runs.new_scores import NewScores
+from bpsim.lab.runs.new_times import clashes, placed, times_of
 from bpsim.lab.session.data_commands import table_of
 from bpsim.lab.snapshot import Snapshot
 from bpsim.progress import Progress, no_progress
@@ -89,7 +89,7 @@ def predict_rows(
     new = new_rows.new_values(table_of(experiment), grid)
     problems = new.refused(experiment.data.missing == "fill")
     problems |= new.untimed if experiment.data.lags or new.rows.is_series else {}
-    cautions = {row: _("{problem}, so the row is not scored").format(problem=why) for row, why in new.unscored.items()}
+    cautions = {row: _("{problem}, so it is not scored").format(problem=why) for row, why in new.unscored.items()}
     cautions |= {row: _filled_in(why) for row, why in new.missing.items()}
     shown, pictures = _as_given(grid), new.rows.input_values if new.rows.image_shape else None
     if pictures is not None and grid.files:
@@ -106,7 +106,7 @@ def predict_rows(
     )
     confidence |= bool(grid.pixels and grid.pixels.from_pictures)
     usable = new.rows.take(_without(given.rows, problems)) if problems else new.rows
-    found = outlook(experiment.problem, network, usable, progress) if usable.rows else None
+    found = outlook(experiment.problem, network, placed(experiment.problem, usable), progress) if usable.rows else None
     return _answered(given, experiment, network, found, confidence)
 
 
@@ -124,9 +124,12 @@ def _as_given(grid: Grid) -> dict[str, list[str]]:
 
 def predict_table(experiment: Experiment, network: Network, rows: Table, progress: Progress) -> Predictions:
     """Rows that have been read already, such as those that a project holds."""
+    rows = placed(experiment.problem, rows)
     pictures, inputs = rows.input_values if rows.image_shape else None, rows.with_role("input")
     columns = rows.remarks[-1:] + rows.with_role("target") if rows.image_shape else rows.columns
     shown = {each.name: each.texts() for each in columns if not each.is_blank}
+    if (time := rows.time_column) and time.kind == "date" and time.name in shown:
+        shown[time.name] = time_texts(time.values, dates=True, series=experiment.problem.dataset.times)
     shown = shown or {_("Row"): [str(row + 1) for row in range(rows.rows)]}
     gaps = {
         row: _("sample {number}, column {name!r}").format(number=row + 1, name=column.name)
@@ -145,11 +148,11 @@ def _filled_in(gap: str) -> str:
 def predict_ahead(experiment: Experiment, network: Network, steps: int, told: Table | None = None) -> Predictions:
     """The steps after the data, and after any true values that it was `told` came next."""
     rows = rows_ahead(experiment.problem, steps, told)
-    times, time = times_of(experiment.problem, rows), rows.time_column
+    times = times_of(experiment.problem, rows)
     assert times is not None
-    shown = time_texts(times, table_of(experiment).has_dates)[-steps:]
+    shown = time_texts(times, rows.has_dates, experiment.problem.dataset.times)[-steps:]
     notes = (_("The forecast goes on from the true values that were saved as new rows."),) * bool(told)
-    given = Predictions((time.name if time else "t",), [shown], 1, {}, {}, notes=notes)
+    given = Predictions((rows.time_name or "t",), [shown], 1, {}, {}, notes=notes)
     return _answered(given, experiment, network, outlook(experiment.problem, network, rows).last(steps))
 
 
@@ -178,11 +181,13 @@ def _answered(
             answers[usable] = [[f"{value:.10g}" for value in row] for row in found.outputs.tolist()]
         why = _("Row {row:,}: no finite answer can be worked out")
         if problem.choice.lags:
-            why = _("Row {row:,}: too few earlier values are known, or it is too far ahead")
+            why = _("Row {row:,}: its time is before the data, too near its start or too far ahead")
         for row in usable[~np.isfinite(found.outputs).all(axis=1)].tolist():
             answers[row], problems[row] = "", why.format(row=row + 1)
         if not problem.dataset.image_shape:  # nearly every picture has ink where none had any before
             cautions |= _extrapolations(problem, network, found.inputs, usable)
+        for at, clash in clashes(problem, found.rows).items():
+            cautions[int(usable[at])] = _("Row {row:,}: {reason}").format(row=usable[at] + 1, reason=clash)
         notes = given.notes + tuple(filter(None, [found.note_on_skipped]))
         given = replace(given, places=usable, scores=NewScores.of(experiment, network, found), notes=notes)
     return replace(

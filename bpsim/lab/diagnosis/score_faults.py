@@ -19,6 +19,7 @@ _NO_BETTER = {
     ),
     "mean": N_("On the held-out rows, the network is not clearly better than always answering the mean."),
     "no change": N_("On the held-out rows, the network is not clearly better than repeating the previous value."),
+    "last season": N_("On the held-out rows, the network is not clearly better than repeating the last season."),
 }
 
 

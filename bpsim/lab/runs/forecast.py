@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bpsim.data.table import LARGEST_NUMBER, Table
-from bpsim.data.timeline import next_times, step_numbers
+from bpsim.data.timeline import step_numbers
 from bpsim.engine.network import Network
 from bpsim.errors import InputError
 from bpsim.i18n import _, listed
 from bpsim.lab.experiments.problem import Problem
+from bpsim.lab.runs.new_times import times_of, with_times
 from bpsim.progress import Progress, no_progress
 from bpsim.row_blocks import row_blocks
 from bpsim.settings import Setting
@@ -31,7 +32,7 @@ class Outlook(NamedTuple):
     """With the gaps filled and the lags added."""
     outputs: np.ndarray
     skipped: int = 0
-    """How many steps no row gives, so that their inputs had to be guessed."""
+    """How many steps had to be forecast that no row asks about."""
 
     def last(self, count: int) -> "Outlook":
         rows = np.arange(self.rows.rows)[-count:]
@@ -40,6 +41,7 @@ class Outlook(NamedTuple):
     @property
     def note_on_skipped(self) -> str:
         text = _("Skipped steps: {count:,}. They are forecast too, with inputs from between the rows around them.")
+        text = _("Skipped steps: {count:,}. They are forecast too.") if self.rows.has_only_time else text
         return text.format(count=self.skipped) if self.skipped else ""
 
 
@@ -59,25 +61,8 @@ def rows_ahead(problem: Problem, steps: int, told: Table | None = None) -> Table
     if not can_forecast(problem):
         message = _("A forecast needs the coming values of {names}. Give them as rows to predict.")
         raise InputError(message.format(names=listed(each.name for each in table.with_role("input"))[:300]))
-    given = times_of(problem, told) if told else np.empty(0)
-    assert given is not None
-    coming = next_times(np.append(times, given), steps, table.has_dates)
     rows = replace(table, columns=tuple(each.blank(steps) for each in table.columns), test_rows=0)
-    rows = told.followed_by(rows) if told else rows
-    known = table.timing.written(np.append(given, coming)) if table.timing else {}
-    columns = (replace(each, values=known.get(index, each.values)) for index, each in enumerate(rows.columns))
-    return replace(rows, columns=tuple(columns))
-
-
-def times_of(problem: Problem, rows: Table) -> np.ndarray | None:
-    """New rows without a time of their own follow on from the latest that is known."""
-    table, times = problem.choice.table, problem.dataset.times
-    if table is None or times is None or np.isnan(times).all():
-        return None
-    own = table.timing.read(rows.columns).copy() if table.timing else np.full(rows.rows, np.nan)
-    if (unknown := np.isnan(own)).any():
-        own[unknown] = next_times(np.append(times, own[~unknown]), int(unknown.sum()), table.has_dates)
-    return own
+    return with_times(problem, told.followed_by(rows) if told else rows)
 
 
 def outlook(problem: Problem, network: Network, rows: Table, progress: Progress = no_progress) -> Outlook:
@@ -95,7 +80,7 @@ def outlook(problem: Problem, network: Network, rows: Table, progress: Progress 
         progress(part.start / len(inputs))
         pieces.append(problem.predict(network, np.nan_to_num(inputs[part].astype(float))))
     outputs = np.where(np.isnan(inputs).any(axis=1, keepdims=True), np.nan, np.vstack(pieces))
-    return Outlook(rows, inputs, outputs, 0 if rows.has_only_time else skipped)
+    return Outlook(rows, inputs, outputs, skipped)
 
 
 def _add_lags(problem: Problem, network: Network, rows: Table, inputs: np.ndarray, times: np.ndarray) -> int:
@@ -156,9 +141,12 @@ class _KnownSeries:
 
 
 def beyond_training(problem: Problem, network: Network, inputs: np.ndarray) -> np.ndarray:
-    """For each row, the first input that is outside the range of the training rows, or −1."""
-    low, high = problem.trained_ranges
-    follows_trend = problem.choice.lags and network.direct and can_forecast(problem)
-    slack = (_SLACK_FOR_A_TREND if follows_trend else _SLACK) * (high - low)
-    outside = (inputs < low - slack) | (inputs > high + slack)
-    return np.where(outside.any(axis=1), outside.argmax(axis=1), -1)
+    """For each row, the input that is furthest outside the range of the training rows, or −1."""
+    (low, high), table = problem.trained_ranges, problem.choice.table
+    slack = np.full(len(low), _SLACK)
+    if table and problem.choice.lags and network.direct:
+        is_time = np.isin(problem.input_names[: len(low)], [each.name for each in table.time_columns])
+        slack[is_time | can_forecast(problem)] = _SLACK_FOR_A_TREND
+    beyond = np.nan_to_num(np.maximum(low - inputs, inputs - high) - slack * (high - low))
+    furthest = (beyond / np.where(high > low, high - low, 1)).argmax(axis=1)
+    return np.where((beyond > 0).any(axis=1), furthest, -1)

@@ -7,16 +7,19 @@ import numpy as np
 
 from bpsim.data.baseline import Baseline
 from bpsim.data.dataset import Dataset
-from bpsim.data.series import earlier_rows
+from bpsim.data.series import a_season_before
 from bpsim.data.table import Table
+from bpsim.data.timeline import step_numbers
 from bpsim.engine.network import Network
 from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.problem import Problem
-from bpsim.lab.runs.forecast import Outlook, can_forecast, outlook, times_of
-from bpsim.lab.runs.score_text import beside_baseline, by_target, in_brief
-from bpsim.lab.runs.scores import ClassScore, Score, score
+from bpsim.lab.runs.forecast import Outlook, outlook
+from bpsim.lab.runs.new_times import times_of
+from bpsim.lab.runs.score_text import beside_baseline, in_brief
+from bpsim.lab.runs.scores import ClassScore, QuantityScore, Score, score
 
+_MOST_TARGETS = 4
 _SAME_GREY = 0.02  # of the pixels' range
 
 
@@ -32,19 +35,18 @@ class NewScores:
     """Of the same rows, predicted from the end of the data alone."""
     unlearnt: list[str]
     """The class of each row that is of none that the network learnt."""
-    partial: int
-    """How many rows have only some of their targets."""
+    by_target: list[QuantityScore]
+    """Of several quantities, each on all the rows that have it and were not trained on."""
 
     @classmethod
     def of(cls, experiment: Experiment, network: Network, found: Outlook) -> Self:
         problem, trained = experiment.problem, _are_training_rows(experiment, found.inputs)
         by_steps = is_step_by_step(problem, found.rows)
         forecast = _forecast_score(problem, network, found) if by_steps else None
-        target, *_others = targets = found.rows.with_role("target")
+        target = found.rows.with_role("target")[0]
         unlearnt = [target.categories[int(code)] for code in target.values[_is_unlearnt(problem, found.rows)]]
-        partial = np.any([~np.isnan(each.values) for each in targets], axis=0) & ~found.rows.usable
         scores = _score(problem, found, trained), _score(problem, found, ~trained)
-        return cls(trained, *scores, by_steps, forecast, unlearnt, int(partial.sum()))
+        return cls(trained, *scores, by_steps, forecast, unlearnt, _by_target(problem, found, ~trained))
 
     @property
     def lines(self) -> list[str]:
@@ -62,7 +64,13 @@ class NewScores:
             )
         if self.others:
             lines.append(text.format(count=count, score=beside_baseline(self.others)))
-            lines += by_target(self.others)
+        worst = sorted(self.by_target, key=lambda each: each.headline)[:_MOST_TARGETS]
+        text = _("{name}, in {count:,} rows: {score}")
+        lines += [
+            text.format(name=each.names[0][:40], count=each.rows, score=in_brief(each))
+            for each in self.by_target
+            if each in worst
+        ]
         if self.unlearnt:
             right = self.others.accuracy * count if isinstance(self.others, ClassScore) else 0
             text = _(
@@ -70,14 +78,10 @@ class NewScores:
             )
             missed = len(self.unlearnt)
             lines.append(text.format(name=self.unlearnt[0][:40], count=missed, share=right / (count + missed)))
-        if self.partial:
-            lines.append(_("Rows with only some of their targets are not scored: {count:,}").format(count=self.partial))
         if lines and self.by_steps:
-            lines.append(
-                _("Each is predicted from the true values before it: one step ahead, unless steps are skipped.")
-            )
+            lines.append(_("These rows are each predicted one step ahead, from the true values before them."))
         if self.forecast:
-            text = _("The {count:,} after the data's end as a forecast, without those values: {score}")
+            text = _("As a forecast from the data's end, which sees none of these {count:,} true values: {score}")
             lines.append(text.format(count=self.forecast.rows, score=beside_baseline(self.forecast)))
         return lines
 
@@ -117,38 +121,53 @@ def _outline(pixels: np.ndarray) -> bytes:
     return np.packbits(pixels != pixels[0]).tobytes()
 
 
-def _score(problem: Problem, found: Outlook, among: np.ndarray | bool, last: np.ndarray | None = None) -> Score | None:
-    """Of those rows that have their targets. "No change" repeats `last`, or else each row's previous true value."""
+def _by_target(problem: Problem, found: Outlook, among: np.ndarray) -> list[QuantityScore]:
+    """Their mean R² could hide a bad one."""
+    names, targets = problem.dataset.target_names, targets_of(problem, found.rows)
+    known = among[:, None] & np.isfinite(targets) & np.isfinite(found.outputs)
+    return [
+        QuantityScore(found.outputs[rows, n : n + 1], targets[rows, n : n + 1], names[n : n + 1])
+        for n, rows in enumerate(known.T if len(names) > 1 and not problem.dataset.classes else ())
+        if rows.any()
+    ]
+
+
+def _score(problem: Problem, found: Outlook, among: np.ndarray, is_forecast: bool = False) -> Score | None:
+    """Of those rows that have their targets. The baseline of a forecast sees no more of them than it does."""
     known = among & found.rows.usable & ~_is_unlearnt(problem, found.rows) & np.isfinite(found.outputs).all(axis=1)
     if not known.any():
         return None
-    name, usual, _copies = problem.baseline
-    targets, guesses = targets_of(problem, found.rows), usual[0]
-    if name == "no change":
+    usual, targets = problem.baseline, targets_of(problem, found.rows)
+    guesses = usual.outputs[0]
+    if usual.period:
         told = np.flatnonzero(found.rows.usable)
-        guesses = _previous_values(problem, found.rows, targets, told)[known[told]] if last is None else last
-    baseline = Baseline(name, np.broadcast_to(guesses, targets[known].shape))
+        guesses = _repeated_values(problem, found.rows, targets, told, is_forecast)[known[told]]
+    baseline = Baseline(usual.name, np.broadcast_to(guesses, targets[known].shape))
     return score(found.outputs[known], targets[known], problem.dataset, baseline, problem.choice.table is not None)
 
 
 def _forecast_score(problem: Problem, network: Network, found: Outlook) -> Score | None:
     past, rows = problem.dataset, found.rows
-    if not can_forecast(problem) or (times := times_of(problem, rows)) is None or past.times is None:
+    if (times := times_of(problem, rows)) is None or past.times is None:
         return None
     untold = replace(
         rows, columns=tuple(each.blank(rows.rows) if each.role == "target" else each for each in rows.columns)
     )
     ahead = outlook(problem, network, untold)._replace(rows=rows)
-    return _score(problem, ahead, times > np.nanmax(past.times), past.targets[past.chronological[-1]])
+    return _score(problem, ahead, times > np.nanmax(past.times), is_forecast=True)
 
 
-def _previous_values(problem: Problem, rows: Table, targets: np.ndarray, told: np.ndarray) -> np.ndarray:
-    """For each of the rows that are `told` their targets."""
+def _repeated_values(
+    problem: Problem, rows: Table, targets: np.ndarray, told: np.ndarray, past_only: bool
+) -> np.ndarray:
+    """What the baseline answers for each of the rows that are `told` their targets."""
     past, table, times = problem.dataset, problem.choice.table, times_of(problem, rows)
     assert table is not None and past.times is not None and times is not None
     every, subjects = np.vstack([past.targets, targets[told]]), past.subjects
     if table.subject is not None and subjects is not None:
         subjects = np.append(subjects, np.nan_to_num(rows.columns[table.subject].values[told], nan=-1))
-    series = Dataset(every, every, times=np.append(past.times, times[told]), subjects=subjects)
-    before = earlier_rows(series, 1)[len(past) :]
-    return np.where(before >= 0, every[before[:, 0]], past.targets.mean(axis=0))
+    steps = step_numbers(np.append(past.times, times[told]), past.times)
+    before = a_season_before(steps, subjects, problem.baseline.period)
+    while past_only and (is_new := before >= len(past)).any():
+        before[is_new] = before[before[is_new]]
+    return np.where(before[:, None] >= 0, every[before], past.targets.mean(axis=0))[len(past) :]

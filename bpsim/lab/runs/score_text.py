@@ -9,7 +9,6 @@ from bpsim.i18n import _, listed
 from bpsim.lab.runs.scores import PART_LABELS, ClassScore, QuantityScore, Score
 
 NO_VALUE = "–"
-_MOST_TARGETS = 4
 
 
 def headline(score: Score) -> str:
@@ -37,21 +36,8 @@ def in_brief(score: Score) -> str:
     if isinstance(score, ClassScore):
         return _("accuracy {accuracy:.1%}").format(accuracy=score.accuracy)
     figures = [f"{name} {value:.4g}" for name, value in (("R²", score.r2), ("RMSE", score.rmse)) if value is not None]
-    each = (
-        f"RMSE({name}) {rmse:.4g}"
-        for name, rmse in zip(score.names[:_MOST_TARGETS], score.rmse_by_output, strict=False)
-    )
+    each = (f"RMSE({name}) {rmse:.4g}" for name, rmse in zip(score.names[:4], score.rmse_by_output, strict=False))
     return listed(figures or list(each))
-
-
-def by_target(score: Score) -> list[str]:
-    """For several quantities, whose mean R² can hide a bad one. The worst come first."""
-    if not isinstance(score, QuantityScore) or len(score.names) < 2 or score.r2 is None:
-        return []
-    return [
-        f"{score.names[n][:40]}: R² {_r2(score.r2_by_output[n])}, RMSE {_amount(score.rmse_by_output[n])}"
-        for n in np.argsort(score.r2_by_output)[:_MOST_TARGETS]
-    ]
 
 
 def rows_right(score: QuantityScore) -> str:

@@ -12,8 +12,8 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.own_data_defaults import usual_scaling
-from bpsim.lab.runs.asked_rows import with_targets
-from bpsim.lab.runs.forecast import rows_ahead
+from bpsim.lab.runs.asked_rows import steps_ahead, with_targets
+from bpsim.lab.runs.forecast import AHEAD, can_forecast, rows_ahead
 from bpsim.lab.session.session import Session
 from bpsim.lab.work.draft import TableDraft
 from bpsim.settings import SettingValue
@@ -182,6 +182,16 @@ def look_ahead(session: Session, steps: int) -> None:
     """True values that the user has given stay, and the forecast goes on from them."""
     told = with_targets(session.findings.asked)
     session.ask_about(rows_ahead(session.experiment.problem, steps, told) if steps else told)
+
+
+def give_rows(session: Session, rows: Table | None) -> None:
+    """A series' forecast keeps its length, and goes on from these."""
+    asked = session.findings.asked
+    steps = steps_ahead(asked) if asked and asked.is_series and (rows is None or rows.usable[-1]) else 0
+    problem = session.experiment.problem
+    session.ask_about(
+        rows_ahead(problem, min(steps, int(AHEAD.high)), rows) if steps and can_forecast(problem) else rows
+    )
 
 
 def new_rows(session: Session) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 import io
+from collections import deque
 from dataclasses import replace
 
 import numpy as np
@@ -20,8 +21,8 @@ from bpsim.lab.api.predict import Predictions, doubt_about, predict_rows, predic
 from bpsim.lab.api.typed_rows import asked_for, names_asked_for, read_typed_rows
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.runs.asked_rows import fitted, with_targets
-from bpsim.lab.session.data_commands import table_of
-from bpsim.lab.session.session import Session
+from bpsim.lab.runs.new_times import joined_rows
+from bpsim.lab.session.data_commands import give_rows, table_of
 from bpsim.lab.snapshot import Snapshot
 from bpsim.progress import Progress
 from bpsim.ui.data.import_state import Source
@@ -34,7 +35,7 @@ from bpsim.ui.widgets.job_bar import JobBar
 from bpsim.ui.widgets.setting_fields import Choice
 from bpsim.ui.widgets.text_grid import SheetView
 
-_MOST_IN_RESULT = 10_000
+_MOST_IN_RESULT, _MOST_UNDONE = 10_000, 20
 _ONLY_THERE = Qt.ShortcutContext.WidgetShortcut
 
 
@@ -47,7 +48,7 @@ class PredictDialog(Dialog):
         self.copy_button = button(_("Copy"), _("For pasting into a spreadsheet."), clicked=self.copy)
         self.save_button = button(_("Save as CSV…"), role="train", clicked=self._ask_where)
         self.remove_button = button(_("Remove"), _("Take the chosen rows away."), clicked=self._remove_chosen)
-        self.undo_button = button(_("Undo"), _("Bring back the rows that were here before."), clicked=self._undo)
+        self.undo_button = button(_("Undo"), _("Take back the last change to the rows."), clicked=self._undo)
         self.view.selectionModel().selectionChanged.connect(self._enable)
         QShortcut(QKeySequence.StandardKey.Delete, self.view, self._remove_chosen, context=_ONLY_THERE)
         self.entry = QLineEdit()
@@ -70,34 +71,33 @@ class PredictDialog(Dialog):
         self.entry.installEventFilter(self)
         self.setAcceptDrops(True)
         buttons = JobBar(self.jobs), self.undo_button, self.remove_button, self.copy_button, self.save_button
-        self.arrange(tools, self.view, buttons=buttons, size=(780, 460))
+        self.arrange(tools, self.view, self.verdict, buttons=buttons, size=(780, 500))
         self._inputs: list[str] = []
         self._rows: Table | None = None
         """Those on show that have answers, or will have once the job is done."""
-        self._replaced: Table | None = None
-        """Those before the last file or removal."""
+        self._earlier: deque[Table | None] = deque(maxlen=_MOST_UNDONE)
+        """Those before each change."""
 
     def begin(self) -> None:
-        if opens := not self.isVisible():
-            self._inputs = []  # answers from before would be out of date
+        opens, snapshot = not self.isVisible(), self._worker.status.snapshot
         self.show_in_front()
-        snapshot = self._worker.status.snapshot
-        self.follow(snapshot.experiment)
+        self.follow(snapshot.experiment, afresh=opens)  # answers from before would be out of date
         self.entry.setFocus()
         rows = snapshot.findings.asked
         if opens and (rows := with_targets(rows) if rows and rows.is_series else rows):
             self._predict_rows(rows, is_news=False)
 
-    def follow(self, experiment: Experiment) -> None:
-        """Starts afresh if the window has gone on to data with other inputs."""
+    def follow(self, experiment: Experiment, afresh: bool = False) -> None:
+        """Also starts afresh if the window has gone on to data with other inputs."""
         if not self.isVisible():
             return
         table = table_of(experiment)
         names, rows = [each.name for each in asked_for(table)], self._rows and fitted(table, self._rows)
-        if names == self._inputs and (rows or not self._rows):
-            self._rows = rows
-        else:
-            self._inputs, self._rows, self._replaced = names, None, None
+        if names != self._inputs or (self._rows and not rows):
+            afresh = True
+            self._earlier.clear()
+        self._inputs, self._rows = names, None if afresh else rows
+        if afresh:
             images = bool(experiment.problem.dataset.image_shape)
             self.entry.clear()
             self.entry.setPlaceholderText(names_asked_for(table))
@@ -123,7 +123,7 @@ class PredictDialog(Dialog):
         self.say(text, bad)
 
     def _enable(self) -> None:
-        self.undo_button.setVisible(self._replaced is not None)
+        self.undo_button.setVisible(bool(self._earlier))
         self.remove_button.setEnabled(self.view.selectionModel().hasSelection())
         for each in (self.copy_button, self.save_button):
             each.setEnabled(self.model.rowCount() > 0)
@@ -154,31 +154,32 @@ class PredictDialog(Dialog):
         except InputError as error:
             self.complain(error)
             return
-        self._predict_rows(self._rows.followed_by(typed) if self._rows else typed)
+        self._earlier.append(self._rows)
+        self._predict_rows(joined_rows(experiment.problem, self._rows, typed) if self._rows else typed)
         self.entry.selectAll()
 
     def _remove_chosen(self) -> None:
         chosen = [index.row() for index in self.view.selectionModel().selectedIndexes()]
         if not chosen or self.jobs.busy or not self._rows:
             return
-        self._replaced = self._rows
+        self._earlier.append(self._rows)
         places = self.model.found.places  # None if a file has no usable row, and the earlier rows are still held
-        if len(kept := np.arange(self._rows.rows) if places is None else np.flatnonzero(~np.isin(places, chosen))):
-            self._predict_rows(self._rows.take(kept))
-        else:
-            self._rows = None
-            self._clear("")
-            self._worker.send(Session.ask_about, None)
+        kept = np.arange(self._rows.rows) if places is None else np.flatnonzero(~np.isin(places, chosen))
+        self._predict_rows(self._rows.take(kept) if len(kept) else None)
 
     def _undo(self) -> None:
-        rows, self._replaced = self._replaced, self._rows
-        if rows and (rows := fitted(table_of(self._worker.status.snapshot.experiment), rows)):
-            self._predict_rows(rows)
+        rows = self._earlier.pop() if self._earlier else self._rows
+        self._predict_rows(rows and fitted(table_of(self._worker.status.snapshot.experiment), rows))
 
-    def _predict_rows(self, rows: Table, is_news: bool = True) -> None:
+    def _predict_rows(self, rows: Table | None, is_news: bool = True) -> None:
         """Unless it `is_news`, the project has these rows already."""
         snapshot, self._rows = self._worker.status.snapshot, rows
         self.part.hide()
+        if rows is None:
+            self.jobs.cancel()
+            self._clear("")
+            self._worker.send(give_rows, None)
+            return
         places = self.model.found.places if self.model.rowCount() else None
         dropped = 0 if places is None else self.model.rowCount() - len(places)
         note = _("Rows that could have no answer are no longer listed: {count:,}").format(count=dropped)
@@ -221,9 +222,22 @@ class PredictDialog(Dialog):
             self.jobs.run_instead(work, show, fail)
 
         def show(found: Predictions) -> None:
-            if found.outlook and chosen is None:
-                self._replaced = self._rows
-            self._show(snapshot, found)
+            held, new = self._rows, found.outlook and found.outlook.rows
+            if new and chosen is None:
+                self._earlier.append(held)
+            # The true values of a series come in one batch after another.
+            if (
+                held
+                and new
+                and new.timing
+                and snapshot.problem.choice.lags
+                and chosen is None
+                and not found.problems
+                and new.usable.all()
+            ):
+                self._predict_rows(joined_rows(snapshot.problem, held, new))
+            else:
+                self._show(snapshot, found)
 
         def fail(error: object) -> None:
             self._clear(error, bad=True)
@@ -239,11 +253,12 @@ class PredictDialog(Dialog):
         self._enable()
         text = _("{count:,} of {rows:,} rows predicted, with the weights of epoch {epoch:,}.")
         text = text.format(count=found.rows - len(found.problems), rows=found.rows, epoch=snapshot.weights_epoch)
-        caution = [f"⚠ {why}" for why in found.cautions.values()][:1]
-        lines = [text, doubt_about(snapshot), found.verdict, *list(found.problems.values())[:1], *caution, *found.notes]
-        self.say("\n".join(filter(None, lines)), bad=bool(found.problems or doubt_about(snapshot)))
+        # Of the last such row, which is the one that has just been typed
+        reasons = [f"⚠ {why}" for each in (found.problems, found.cautions) for why in list(each.values())[-1:]]
+        lines = [text, doubt_about(snapshot), found.verdict, *reasons, *found.notes]
+        self.say("\n".join(filter(None, lines)), bad=len(found.problems) == found.rows or bool(doubt_about(snapshot)))
         if is_news and found.outlook and found.rows <= _MOST_IN_RESULT and snapshot.experiment.data.table:
-            self._worker.send(Session.ask_about, found.outlook.rows)
+            self._worker.send(give_rows, found.outlook.rows)
 
     def _text(self) -> str:
         self.model.found.write_csv(text := io.StringIO(), "\t")

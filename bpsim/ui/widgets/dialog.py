@@ -20,8 +20,11 @@ class Dialog(QDialog):
         self.verdict = label(wrap=True)
 
     def arrange(self, *parts: Part, buttons: tuple[Part, ...], size: tuple[int, int]) -> None:
-        """The verdict and the `buttons` go below the `parts`. `size` is for the usual type."""
-        footer = row(self.verdict, *buttons, spacing=px(8))
+        """The verdict and the `buttons` go below the `parts`. A long verdict can be one of those.
+
+        `size` is for the usual type.
+        """
+        footer = row(None if self.verdict in parts else self.verdict, *buttons, spacing=px(8))
         footer.setStretch(0, 1)
         column(*parts, footer, parent=self, spacing=px(10), margins=(px(14),) * 4)
         self.take_size(size)

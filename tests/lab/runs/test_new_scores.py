@@ -35,7 +35,7 @@ def test_true_values_are_scored_by_steps_and_as_a_forecast(first_month):
     assert found.scores.others.baseline.rmse == pytest.approx(rmse([last, *NEXT[:-1]], NEXT))
     assert found.scores.forecast.rmse == pytest.approx(rmse(ahead, NEXT))
     assert found.scores.forecast.baseline.rmse == pytest.approx(rmse([last] * 4, NEXT))
-    assert "one step ahead" in found.verdict and "as a forecast" in found.verdict
+    assert "one step ahead" in found.verdict and "As a forecast" in found.verdict
 
 
 def test_a_forecast_goes_on_from_the_true_values_and_keeps_them():
@@ -106,7 +106,7 @@ def test_a_class_that_was_never_learnt_counts_as_wrong():
 
 def test_rows_that_cannot_be_scored_are_named():
     found = predicted(measured(), "长度,width,noise,load,cost\n2,5,5,95,\n3,5,5,much,8500\n4,5,5,115,8500\n")
-    assert "only some of their targets are not scored: 2" in found.verdict and "not scored" in found.cautions[1]
+    assert "targets: 1;" in found.verdict and "load, in 2 rows" in found.verdict and "not scored" in found.cautions[1]
 
 
 def test_new_rows_follow_a_table_that_gains_a_category():
@@ -160,8 +160,53 @@ def test_skipped_steps_whose_inputs_are_guessed_are_counted():
     assert any("Skipped steps: 3." in getattr(each, "text", "") for each in described(session))
 
 
-def test_each_target_is_scored_with_the_worst_first():
+def test_each_target_is_scored_by_itself():
     found = predicted(measured(), "长度,width,noise,load,cost\n2,3,5,79,9000\n5,5,5,125,8000\n8,7,5,179,7000\n")
     missed = rmse(found.outlook.outputs[:, 1], [9000, 8000, 7000])
-    _mean, worst, best = found.scores.lines
-    assert worst.startswith("cost: R² -") and worst.endswith(f"RMSE {missed:,.0f}") and best.startswith("load: R² 0.9")
+    _mean, best, worst = found.scores.lines
+    assert worst.startswith("cost, in 3 rows: R² -") and worst.endswith(f"RMSE {missed:.4g}")
+    assert best.startswith("load, in 3 rows: R² 0.9")
+
+
+def seasonal():
+    months = np.arange(72)
+    days = (np.datetime64("2015-01") + months).astype("datetime64[D]").astype(float)
+    sales = np.tile(np.random.default_rng(1).uniform(100, 200, 12), 6) + np.random.default_rng(2).normal(0, 3, 72)
+    columns = (Column("month", "date", "ignore", days), Column("sales", "number", "target", sales))
+    return trained(table=Table("sales", columns, time=0), test=12, epochs=5), sales
+
+
+def test_a_season_is_judged_against_the_last_one():
+    session, sales = seasonal()
+    test = session.snapshot().scores["test"]
+    assert test.baseline_name == "last season" and test.baseline.rmse == pytest.approx(
+        rmse(sales[-24:-12], sales[-12:])
+    )
+    later = np.arange(150.0, 164)
+    text = "".join(f"{np.datetime64('2021-01') + n},{value}\n" for n, value in enumerate(later))
+    scores = predicted(session, "month,sales\n" + text).scores
+    assert scores.others.baseline.rmse == pytest.approx(rmse([*sales[-12:], *later[:2]], later))
+    assert scores.forecast.baseline.rmse == pytest.approx(rmse([*sales[-12:], *sales[-12:-10]], later))
+
+
+def test_true_values_beside_other_inputs_are_scored_as_a_forecast_too():
+    session = by_year_and_month(with_price=True)
+    ahead = predicted(session, "year,month,price\n2021,1,0\n2021,2,1\n").outlook.outputs
+    found = predicted(session, "year,month,price,sales\n2021,1,0,90\n2021,2,1,60\n")
+    assert found.scores.forecast.rmse == pytest.approx(rmse(ahead, [90, 60]))
+
+
+@pytest.mark.parametrize(
+    ("text", "cells"),
+    [("2,3", ["", "2", "3", ""]), ("2,3,4", ["", "2", "3", "4"]), ("9,2,3,4", ["9", "2", "3", "4"])],
+)
+def test_answers_can_be_typed_after_the_inputs_without_the_row_number(text, cells):
+    roles = {"no": "ignore", "a": "input", "b": "input", "y": "target"}
+    table = Table("mixes", tuple(Column(name, "number", role, np.arange(5.0)) for name, role in roles.items()))
+    assert [each.texts()[0] for each in read_typed_rows(table, text, fills=True).columns] == cells
+
+
+def test_the_input_that_is_furthest_out_is_named():
+    found = predicted(measured(), "长度,width,noise\n10,500,5\n")
+    assert "width is 500" in found.cautions[0]
+    assert not predicted(by_year_and_month("input"), "year,month\n2021,1\n").cautions

@@ -12,6 +12,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from bpsim.data.column import Column
+from bpsim.data.table import Table
 from bpsim.export import report
 from bpsim.export.report.work import Request
 from bpsim.figures.base.selection import ERASER
@@ -20,6 +22,7 @@ from bpsim.figures.results.by_sample import BySample
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson_registry import lessons
 from bpsim.lab.runs.run import Run
+from bpsim.lab.session.session import Session
 from tests.export.reports import grid
 from tests.ui.driving import LEFT, PLAIN, pixel
 from tests.ui.filing import answering, save, title
@@ -402,3 +405,38 @@ def test_predicted_rows_come_back_with_the_project_and_typing_adds_to_them(user,
         ["2.5", "3.5", "9"],
         ["6.25", "12.25", ""],
     ]
+
+
+def test_true_values_come_in_batches_and_undo_takes_back_one_change_at_a_time(user):
+    drop(user, "month,sales\n" + "".join(f"{2015 + n // 12}-{1 + n % 12:02},{50 + n + n * n % 7}\n" for n in range(60)))
+    user.type(user.panels.result_bar.ahead, "2")
+    dialog = predictor_of(user)
+    for batch in ("2020-01,110\n2020-02,112\n", "2020-03,113\n2020-04,111\n"):
+        drop(user, "month,sales\n" + batch, on=dialog)
+    enter_row(user, dialog, "117")
+    assert dialog.model.found.columns[0][-2:] == ["2020-04", "2020-05"]
+    enter_row(user, dialog, "1914-06-01, 119")
+    first, _last = user.panels.result.current.panels[0].plot.x_range
+    assert list(dialog.model.found.problems) == [5] and first > 0  # the axis still starts after 1970
+    dialog.close()
+    finish(user, dialog := predictor_of(user))
+    for values in (["110", "112", "113", "111", "117"], ["110", "112", "113", "111"], ["110", "112"], []):
+        press(user, dialog, "Undo")
+        finish(user, dialog)
+        assert user.snapshot.findings.asked.columns[1].texts() == [*values, "", ""]
+    assert not dialog.undo_button.isVisible()
+
+
+def test_narrow_plots_keep_the_test_score_and_shorten_long_names(user):
+    rows = np.random.default_rng(0).uniform(size=(60, 3))
+    names = ["a", "b", "c", "slump", "flow", "Compressive strength after 28 days under water in MPa"]
+    table = Table(
+        "mixes", tuple(map(Column, names, ["number"] * 6, ["input"] * 3 + ["target"] * 3, [*rows.T, *rows.T**2]))
+    )
+    user.window.worker.send(Session.load, table=table)
+    user.settle()
+    user.wait_until(lambda: len(getattr(user.panels.result.current, "panels", ())) == 3)
+    QTest.qWait(50)
+    panel, score = user.panels.result.current.panels[2], user.snapshot.scores["test"].r2_by_output[2]
+    assert panel.key.entries[0].short.endswith(f"test {score:.2f}")
+    assert panel.plot.x_axis.labelText.endswith("…") and panel.plot.x_axis.label.boundingRect().width() < panel.width()
