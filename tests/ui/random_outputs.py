@@ -6,6 +6,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from tests.ui.ledger import MARK
 
 _NUMBERS = ("0.5", "-1", "1e9", "x", "2001-03")
+_SERIES = {
+    "{},sales": "{year}-{month:02},{value}",
+    "{},year,month,sales": "a,{year},{month},{value}",
+    "{},price,sales": "{year}-{month:02}-28,{month},{value}",
+    "{}": "{value}",
+}
 
 
 def export(walker):
@@ -42,6 +48,38 @@ def predict(walker):
     dialog.close()
 
 
+def follow_a_series(walker):
+    """A pasted series, and then its true values, with slips."""
+    user, name = walker.user, f"{MARK}{next(walker.counter)}"
+    header, line = walker.any_of(_SERIES.items())
+
+    def row(step):
+        return line.format(year=2015 + step // 12, month=1 + step % 12, value=50 + step * step % 17)
+
+    walker.paste_table("\n".join([header.format(name), *map(row, range(48))]))
+    user.settle()
+    if user.panels.result_bar.ahead.isVisible():
+        user.type(user.panels.result_bar.ahead, walker.any_of(["0", "3"]))
+    (dialog := user.window.dialogs.predict.get()).begin()
+    for _change in range(8):
+        step, change = (
+            walker.any_of([-900, 3, 48, 49, 50, 70]),
+            walker.any_of(["type", "bare", "paste", "remove", "undo"]),
+        )
+        if change == "paste":
+            QApplication.clipboard().setText("\n".join([header.format(name), row(step), row(step + 1)]))
+            dialog.paste()
+        elif change in ("type", "bare"):
+            user.type(dialog.entry, row(step) if change == "type" else "61")
+        else:
+            dialog.view.selectRow(0)
+            (dialog.remove_button if change == "remove" else dialog.undo_button).click()
+        user.wait_until(lambda: not dialog.jobs.busy)
+        user.settle()
+        walker.checks["predictions"] += dialog.save_button.isEnabled()
+    dialog.close()
+
+
 def set_homework(walker):
     dialog, number = walker.user.window.homework_dialog.get(), next(walker.counter)
     (students := walker.folder / "class.csv").write_text("id\n2001\n2002\n", encoding="utf-8")
@@ -71,4 +109,4 @@ def record_a_step(walker):
     user.window.lectures.close_editor()
 
 
-OUTPUTS = {each.__name__: each for each in (export, predict, set_homework, record_a_step)}
+OUTPUTS = {each.__name__: each for each in (export, predict, follow_a_series, set_homework, record_a_step)}

@@ -129,7 +129,7 @@ class RandomUser:
             self.ledger.typed_weights.add(value)
             made.add(("weight", value))
         elif kind == "import":
-            self._import(
+            self.paste_table(
                 f"{MARK}{number},b,y\n" + "".join(f"{n * 7 % 11},{n * n % 13},{'pq'[n % 2]}\n" for n in range(12))
             )
         elif kind in ("edit", "draft") and len(user.snapshot.problem.dataset) < 300:
@@ -201,7 +201,7 @@ class RandomUser:
             self.check()
             self.checks["recoveries"] += 1
 
-    def _import(self, text):
+    def paste_table(self, text):
         self.user.window.data_strip.import_text(text)
         self.user.wait_until(lambda: not self.user.window.data_strip.jobs.busy)
         self._close_dialogs()
@@ -280,7 +280,7 @@ class RandomUser:
                 user.look(projector=False)
             user.unfold()
         elif kind == "import":
-            self._import(self.any_of(_TABLES))
+            self.paste_table(self.any_of(_TABLES))
         elif kind == "scrub" and user.panels.error_curve.isVisible():
             user.seek(self.random.random() * user.panels.error_curve.plot.x_range[1])
         elif kind == "resize":

@@ -124,7 +124,7 @@ def read_dates(cells: Iterable[str], day_first: bool | None = None, near: float 
     def calendar(day_first: bool | None) -> np.ndarray:
         # A time with no date is a time of day only in a column that has no dates.
         without = math.nan if len(seen) > 1 else 0
-        return np.array([_calendar_days(text, day_first) if text else without for text in seen])[places]
+        return np.array([_calendar_days(text, day_first) if text else without for text in seen], float)[places]
 
     swappable = [text for text in seen if re.match(r"\d\d?[-/.]\d\d?[-/.]", text)]
     if swappable and (day_first is None or near is not None) and re.fullmatch(r"\d\d\D\d\d?\D\d\d?", swappable[0]):
