@@ -65,14 +65,19 @@ class Entry(QLineEdit):
             and event.key() == Qt.Key.Key_Escape
         ):
             self._revert()  # in a combo box, the key itself never gets here
+            self._let_go()
             event.accept()
             return True
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape) and not self.property("invalid"):
-            self.clearFocus()  # so that Space trains again
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.property("invalid"):
+            self._let_go()
+
+    def _let_go(self) -> None:
+        """So that Space trains again. In a combo box it is the box that holds the keys."""
+        (self.focusProxy() or self).clearFocus()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -204,3 +204,13 @@ def test_opening_a_raced_run_chooses_its_method_and_nothing_else(user):
     user.window.worker.send(compare_commands.reopen, record)
     user.dataset("moons")
     assert user.snapshot.experiment == Experiment.create(dataset="moons", method="lm")
+
+
+@pytest.mark.parametrize("last", ["Return", "Esc"])
+def test_the_shortcuts_work_again_after_typing_a_batch_size(user, last):
+    user.activate()
+    user.fields["batch_size"].entry.setFocus()
+    for keys in ("Ctrl+A", "2", last, "E"):
+        user.press(keys)
+    assert user.snapshot.position.epoch == 1
+    assert user.snapshot.experiment.training.batch_size == (2 if last == "Return" else 1)
