@@ -125,6 +125,9 @@ def _flaws(assignment: Assignment, exercise: Exercise) -> Iterator[bool]:
     known, depth = rules.from_givens(exercise.givens), len(exercise.network.weights)
     for one, other in itertools.combinations(exercise.inputs, 2):
         yield abs(one) == abs(other)
+    for matrix in (each[:, assignment.bias :] for each in exercise.network.weights):
+        if len(matrix) == len(matrix.T) > 1:  # or reading it the wrong way round would go unnoticed
+            yield np.array_equal(matrix, matrix.T)
     for quantity in assignment.blanks.values():
         right = known(quantity)
         if quantity.kind in ("delta", "error"):

@@ -69,7 +69,7 @@ class HandRules:
         if kind == "error":
             return sign * (known(Quantity("target", 0, neuron)) - known(Quantity("output", layer, neuron)))
         if kind == "loss":
-            return self.factor * self._loss(known)
+            return (2 if "half" in slips and self.is_squared and self.factor == 1 else self.factor) * self._loss(known)
         if kind == "delta":
             return sign * self._delta(layer, neuron, known, slips)
         if kind == "weight":
@@ -127,14 +127,15 @@ class HandRules:
         is_output = layer == len(network.weights) - 1
         slope = network.slope if not self.is_squared and is_output and network.activations[-1] == "logsig" else 1.0
         if "slope" not in slips and (self.is_squared or not is_output):
-            slope = self._curve(layer).prime(known(Quantity("output", layer, neuron)), network.slope)
+            taken = Quantity("sum" if "of sum" in slips else "output", layer, neuron)
+            slope = self._curve(layer).prime(known(taken), network.slope)
         if is_output:
             return slope * self.factor * known(Quantity("error", layer, neuron))
         total = 0.0
         for above in range(network.sizes[layer + 2]):
             link = Weight(layer + 1, above, neuron + 1)
             weight = known(Quantity("weight", *link)) if "updated" in slips else weight_value(network, link)
-            total += weight * known(Quantity("delta", layer + 1, above))
+            total += (1 if "link" in slips else weight) * known(Quantity("delta", layer + 1, above))
         return slope * total * (known(Quantity("mask", layer, neuron)) if self.dropout else 1)
 
     def _change(self, weight: Quantity, known: Known, slips: Collection[str]) -> float:

@@ -53,6 +53,13 @@ SLIPS = {
         N_("An already updated weight"),
         {"delta": N_("You used an already updated weight. The error goes back through the old weights.")},
     ),
+    "link": Slip(
+        N_("Weight left out of δ"), {"delta": N_("You left out the weight that the error goes back through.")}
+    ),
+    "of sum": Slip(
+        N_("φ′ from the sum"), {"delta": N_("You put the sum into the formula for φ′. It takes the neuron's output.")}
+    ),
+    "half": Slip(N_("½ left out"), {"loss": N_("You left the ½ out of the error.")}),
     "step": Slip(
         N_("Wrong side of the step"),
         {"output": N_("The output does not follow from the sum: it is 1 just when the sum is 0 or more.")},

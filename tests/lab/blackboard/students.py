@@ -36,13 +36,14 @@ def solve(entry, about, *slips, places=4, every_step=False, miscounted=None, fig
 
     weights, names, eta, bias = entry["weights"], entry["activations"], entry["eta"], int(about["bias"])
     last, frozen = len(weights) - 1, set(map(tuple, about["frozen"]))
-    written, outputs, feeds = [], [entry["inputs"]], []
+    written, outputs, feeds, nets = [], [entry["inputs"]], [], []
     for layer, (matrix, name) in enumerate(zip(weights, names, strict=True)):
         feeds.append([1] * bias + outputs[-1] + entry["inputs"] * (about["direct"] and layer == last))
         start = bias * ("bias" in slips)
         sums = [sum(r(w * x) for w, x in zip(row[start:], feeds[-1][start:], strict=True)) for row in matrix]
         sums[0] += 0.137 * (miscounted == layer)
         sums = [-v if "negated" in slips else v for v in sums]
+        nets.append(sums)
         side = -1 if "mirrored" in slips else 1
         total = sum(map(math.exp, sums))
         outputs.append([r(math.exp(v) / total if name == "softmax" else _PHI[name](side * v)) for v in sums])
@@ -55,11 +56,11 @@ def solve(entry, about, *slips, places=4, every_step=False, miscounted=None, fig
         likelihoods = [y if d else 1 if names[-1] == "softmax" else 1 - y for d, y in pairs]
         written.append(-sum(r(math.log(p)) for p in likelihoods))
     elif names[-1] != "hardlim":
-        written.append(factor * sum(r(e * e) for e in errors) / 2)
+        written.append(factor * sum(r(e * e) for e in errors) / (1 if "half" in slips else 2))
 
     def slope(layer, j):
         is_one = "slope" in slips or names[layer] not in _PRIME or (is_entropy and layer == last)
-        return 1 if is_one else r(_PRIME[names[layer]](outputs[layer + 1][j]))
+        return 1 if is_one else r(_PRIME[names[layer]](nets[layer][j] if "of sum" in slips else outputs[layer + 1][j]))
 
     new, deltas = {}, [r(factor * e * slope(last, j)) for j, e in enumerate(errors)]
     rate = (1 if "eta" in slips else eta) * (-1 if "update sign" in slips else 1)
@@ -71,7 +72,10 @@ def solve(entry, about, *slips, places=4, every_step=False, miscounted=None, fig
         ]
         if layer:
             back = list(zip(new[layer] if "updated" in slips else weights[layer], deltas, strict=True))
-            totals = [sum(r(row[bias + j] * d) for row, d in back) for j in range(len(outputs[layer]))]
+            totals = [
+                sum(r(d if "link" in slips else row[bias + j] * d) for row, d in back)
+                for j in range(len(outputs[layer]))
+            ]
             deltas = [r(slope(layer - 1, j) * total) for j, total in enumerate(totals)]
     if "change" in slips:
         new = {

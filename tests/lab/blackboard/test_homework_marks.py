@@ -283,3 +283,14 @@ def test_what_cannot_be_done_by_hand_is_refused():
         Assignment(sizes=(4, 8, 3))
     with pytest.raises(InputError, match="No round numbers"):
         draw_exercise(Assignment(eta=1e-6), Student("1"), 1)
+
+
+@pytest.mark.parametrize(("slip", "words"), [("half", "the ½"), ("link", "out the weight"), ("of sum", "put the sum")])
+def test_slips_in_the_formulas_are_named_and_cost_once(tmp_path, slip, words):
+    course = Course(tmp_path, count=100)
+    for mark in course.mark(course.rows(slip)).students:
+        assert (mark.out_of - mark.score, len(mark.slips)) == (1, 1) and words in mark.slips[0], mark
+
+
+def test_no_sheet_hides_weights_that_are_read_the_wrong_way_round():
+    assert all(each.network.weights[0][0, 2] != each.network.weights[0][1, 1] for each in exercises("usual"))
