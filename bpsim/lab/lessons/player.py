@@ -45,7 +45,8 @@ class _LiveStep(NamedTuple):
 class LessonPlayer:
     """For one opening of a lesson. Its commands are for the session's thread, and none of them takes long."""
 
-    def __init__(self, lesson: Lesson, origin: object) -> None:
+    def __init__(self, lesson: Lesson, origin: object, at: int = 0) -> None:
+        """`at` is the step that saved work was left at."""
         self.lesson, self.origin = lesson, origin
         self._wanted: tuple[int, bool] | None = None
         self._scenes: list[_Scene] = []
@@ -55,9 +56,9 @@ class LessonPlayer:
         self._replayer = Replayer(lesson.name)
         self._replay: Replay | None = None
         """The recorded run that the user is watching."""
-        self._opening = lesson.steps[0].run is not None
+        self._opening = not at and lesson.steps[0].run is not None
         """A recorded first step may be further on than the lesson opens."""
-        self._at = 0
+        self._at = at
         self._values: dict[int, float | None] = {}
         """Of the quantities that steps ask for."""
 
@@ -224,7 +225,7 @@ class LessonPlayer:
         needs_plot = not moment.around.lesson_runs and len(moment.experiment.problem.held_out_keys) > 0
         aside = frozenset(each for each in session.shelf.all(Kept) if each.raced or needs_plot)
         around = replace(moment.around, origin=self.origin, choices=session.around.choices, out_of_scene=aside)
-        session.show(replace(moment, around=around), repeatable=self.can_repeat(session))
+        session.show(replace(moment, around=replace(around, lesson_step=self._at)), repeatable=self.can_repeat(session))
 
 
 def _start_step(offscreen: Session, step: LessonStep, experiment: Experiment) -> None:

@@ -9,6 +9,7 @@ from bpsim.data.table import Table
 from bpsim.lab.experiments.choices import Choices
 from bpsim.lab.experiments.experiment import Experiment
 from bpsim.lab.experiments.lesson import Lesson
+from bpsim.lab.experiments.lesson_file import MOST_STEPS
 from bpsim.lab.experiments.lesson_registry import find_lesson, lessons
 from bpsim.lab.lessons.editing import lecture_of
 from bpsim.lab.lessons.opening import registered_name
@@ -95,6 +96,7 @@ def _write_moment(lists: _Lists, moment: Moment) -> dict[str, Any]:
         "future": lists.run(around.future),
         "earlier": [lists.run(record) for record in around.earlier],
         "lesson_runs": [_write_kept(lists, each) for each in around.lesson_runs],
+        "lesson_step": around.lesson_step,
         "choices": write_choices(around.choices),
         "before_cut": write_edits(around.before_cut),
         "asked": lists.table(around.asked),
@@ -154,6 +156,7 @@ def _read_moment(field: JsonField, tables: list[Table], experiments: list[Experi
         tuple(each.pick(runs) for each in field["earlier"].each(most=MOST_EARLIER_RUNS)),
         future,
         tuple(_read_kept(each, runs) for each in field["lesson_runs"].each(most=MOST_KEPT)),
+        lesson_step=step.whole(0, MOST_STEPS) if (step := field.optional("lesson_step")).given else 0,
         choices=read_choices(field["choices"]) if field["choices"].given else Choices.shown_by(experiment),
         before_cut=read_edits(field["before_cut"], experiment.starting_network()),
         asked=field["asked"].pick(tables) if field["asked"].given else None,

@@ -27,6 +27,8 @@ class Surroundings:
     """The whole run, while the timeline is wound back."""
     lesson_runs: tuple[Kept, ...] = ()
     """Those that a lesson has kept. They come and go with its steps."""
+    lesson_step: int = 0
+    """The step of a lesson that it comes from."""
     out_of_scene: frozenset[Kept] = frozenset()
     """The user's own kept runs that would get in the way of a lesson's step."""
     choices: Choices = field(default_factory=Choices)

@@ -197,7 +197,9 @@ class LessonBanner(QFrame):
         origin, name = status.origin, status.snapshot.experiment.lesson
         if name and origin not in self._places:
             self._places = dict(list(self._places.items())[1 - _MOST_PLACES :])
-            self._places[origin] = LessonPlace(LessonPlayer(find_lesson(name), origin))
+            lesson = find_lesson(name)
+            step = min(status.around.lesson_step, len(lesson.steps) - 1)
+            self._places[origin] = LessonPlace(LessonPlayer(lesson, origin, step), step)
         self._origin, self._views_pending = origin, True
         self._show_lesson()
 

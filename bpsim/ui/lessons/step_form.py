@@ -45,6 +45,9 @@ class StepForm(QWidget):
         self.answer = QLineEdit()
         self.answer.setAccessibleName(_("The answer"))
         self.answer.textEdited.connect(self._set_answer)
+        self.giveaway = label(
+            _("To hide the number in the working, turn on Practise and retake the step."), "caption", wrap=True
+        )
         self.refusal = label(wrap=True)
         self.refusal.setProperty("tone", "bad")
         self.as_shown = label(wrap=True)
@@ -68,6 +71,7 @@ class StepForm(QWidget):
             self.text,
             self.room,
             self.answer,
+            self.giveaway,
             self.refusal,
             self.as_shown,
             label(_("The projector shows"), "caption"),
@@ -90,6 +94,7 @@ class StepForm(QWidget):
             self.answer.setText(answer_line(step))
             self.refusal.hide()
         self.answer.setVisible(step.kind == "ask")
+        self.giveaway.setVisible(step.kind == "ask" and "step" in step.show and not step.quantity)
         hint = _("The answer is worked out from the network") if step.quantity else _("Answer: 0.125, or Yes | *No")
         self.answer.setPlaceholderText(hint)
         self._show_words(step)

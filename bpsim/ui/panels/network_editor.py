@@ -23,6 +23,7 @@ from bpsim.ui.widgets.basic import button, column, label, px, row, tip
 from bpsim.ui.widgets.setting_fields import Entry
 from bpsim.ui.widgets.style import icon
 
+_REST_MILLISECONDS = 2000
 _COLUMN_WIDTH, _HEADER, _FOOTER = 78, 46, 23
 
 
@@ -109,6 +110,8 @@ class NetworkEditor(Diagram):
         super().__init__(theme, selection)
         self.worker, self.header, self.footer = worker, px(_HEADER), px(_FOOTER)
         self._quiet = self._pointer_inside = False
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MILLISECONDS)
+        self._rest.timeout.connect(self._pointer_rests)
         self.band = LinkBand(self, worker.sender(network_commands.add_direct_links))
         self.headers: list[ColumnHeader] = []
         self.inserters: list[QPushButton] = []
@@ -135,8 +138,19 @@ class NetworkEditor(Diagram):
 
     def enterEvent(self, event: QEnterEvent) -> None:
         super().enterEvent(event)
-        self._pointer_inside = True
-        self._reveal()
+        self._pointer_moves()
+
+    def _pointer_moves(self) -> None:
+        self._rest.start()
+        if not self._pointer_inside:
+            self._pointer_inside = True
+            self._reveal()
+
+    def _pointer_rests(self) -> None:
+        """A pointer that was left here, or that shows the class a weight, must not keep the numbers covered."""
+        if not any(each.underMouse() for each in self.findChildren(QWidget)):
+            self._pointer_inside = False
+            self._reveal()
 
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
@@ -163,6 +177,7 @@ class NetworkEditor(Diagram):
             self.band.take(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._pointer_moves()
         if not self.band.follow(event):
             super().mouseMoveEvent(event)
 

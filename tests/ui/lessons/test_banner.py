@@ -13,6 +13,7 @@ from bpsim.lab.experiments.weight_edits import Weight
 from bpsim.lab.lessons.checking import PARTS
 from bpsim.ui.tabs.tab_panel import TABS
 from bpsim.ui.widgets.appearance import stored
+from tests.ui.filing import answering, save
 
 
 def click(user, key="PgDown", times=1):
@@ -168,3 +169,16 @@ def test_a_lessons_notation_is_lent_and_the_users_own_comes_back(user):
     assert style() == ("matrix", 4, "")
     user.click(user.window.banner.leave)
     assert style() == ("zhou", 4, "")
+
+
+def test_a_project_opens_at_the_step_that_it_was_saved_at(user, tmp_path):
+    user.lesson("by-hand")
+    click(user, times=3)
+    shown = user.window.banner.step, user.snapshot.position
+    save(user, tmp_path / "rehearsed")
+    user.press("Ctrl+N")
+    answering(user, lambda: user.window.open_file(str(tmp_path / "rehearsed.bpsim")))
+    user.wait_until(lambda: user.window.banner.step and not user.window.banner.busy)
+    assert (user.window.banner.step, user.snapshot.position) == shown and user.window.banner.count.text()[0] == "4"
+    click(user)
+    assert user.window.banner.step == lessons()["by-hand"].steps[4]

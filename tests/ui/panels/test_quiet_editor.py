@@ -4,6 +4,8 @@ from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication
 
+from tests.ui.driving import mouse
+
 
 def test_controls_come_with_the_mouse_and_nothing_jumps(user):
     editor = user.network_editor
@@ -22,3 +24,12 @@ def test_controls_come_with_the_mouse_and_nothing_jumps(user):
     user.wait_until(lambda: not editor.headers[1].isVisible())
     editor.quiet = False
     assert editor.places.pitch == pitch and all(each.isVisible() for each in controls)
+
+
+def test_controls_go_when_the_mouse_rests(user):
+    editor = user.network_editor
+    editor.quiet = True
+    QApplication.sendEvent(editor, QEnterEvent(*[QPointF(5, 5)] * 3))
+    user.wait_until(lambda: not editor.headers[1].isVisible())
+    mouse(editor, "hover", QPointF(9, 9))
+    assert editor.headers[1].isVisible()
