@@ -129,7 +129,7 @@ class ErrorCurve(Figure):
         self._show_legend(snapshot, [] if is_kept else parts, kept)
 
     def _show_legend(self, snapshot: Snapshot, parts: list[int], kept: dict[int, Kept]) -> None:
-        labels, own = label_earlier([record.as_trained for record in snapshot.faded], snapshot.experiment)
+        labels, own = label_earlier(snapshot.faded, snapshot.experiment)
         names = [own or (_("this run") if kept else _(PART_LABELS["train"])), *map(_, list(PART_LABELS.values())[1:])]
         entries = [LegendEntry(self._pens[part], names[part]) for part in parts]
         entries += [LegendEntry(kept_pen(self.theme, number), each.name) for number, each in kept.items()]

@@ -64,7 +64,7 @@ class SampleErrors(Figure):
             curve.setVisible(age < len(records))
             if age < len(records):
                 curve.setData(*_thinned(records[age].sample_errors), pen=pens[age])
-        labels, own = label_earlier([record.as_trained for record in records], snapshot.experiment)
+        labels, own = label_earlier(records, snapshot.experiment)
         own = own or (_("as last presented") if epoch or sample else _("untrained"))
         entries = [LegendEntry(self.theme.pen(self.theme.muted, 7) if few else style, own)]
         self.key.show_entries(entries + list(map(LegendEntry, pens, labels)))

@@ -7,7 +7,7 @@ from bpsim.engine.network_settings import shape_text
 from bpsim.i18n import _, listed, ngettext
 from bpsim.lab.experiments.experiment import SETTINGS, Experiment
 from bpsim.lab.experiments.tuning import last_tuning
-from bpsim.lab.runs.record import Change
+from bpsim.lab.runs.record import Change, Record
 from bpsim.settings import SettingValue
 
 MOST_EARLIER_RUNS = 3
@@ -55,6 +55,8 @@ def describe_tuning(experiment: Experiment) -> str:
     """How its network was found, if by trying."""
     tuning = last_tuning(table) if (table := experiment.data.table) else None
     if tuning is None or not tuning.folds or list(experiment.design.hidden) != tuning.settings["hidden"]:
+        return ""
+    if experiment.training.l2 != tuning.settings["l2"]:  # the user's own settings have taken their place
         return ""
     if tuning.settings["direct"] and tuning.settings["l2"] == tuning.candidates[0]["l2"]:
         return _(
@@ -114,11 +116,19 @@ def headline(experiment: Experiment, others: Sequence[Experiment]) -> str:
     return listed(filter(None, (usual, momentum)))
 
 
-def label_earlier(earlier: Sequence[Experiment], current: Experiment) -> tuple[list[str], str]:
+def and_then(label: str, record: Record) -> str:
+    """With the last change that was made during the run."""
+    changes = label_changes(record.start, record.changes_in_effect)
+    return f"{label} → {changes[-1][1]}" if changes else label
+
+
+def label_earlier(earlier: Sequence[Record], current: Experiment) -> tuple[list[str], str]:
     """A label for each earlier run, and one for the current run that is empty if nothing sets it apart."""
-    names = differing([*earlier, current]) if earlier else []
-    *labels, own = (_label(each, names) for each in (*earlier, current))
-    return [label if label != own else _("earlier run") for label in labels], own
+    begun = [record.as_begun for record in earlier]
+    names = differing([*begun, current]) if earlier else []
+    *labels, own = (_label(each, names) for each in (*begun, current))
+    labels = [label if label != own else _("earlier run") for label in labels]
+    return list(map(and_then, labels, earlier)), own
 
 
 def label_changes(start: Experiment, changes: Sequence[Change]) -> list[tuple[int, str]]:

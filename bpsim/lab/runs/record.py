@@ -79,6 +79,11 @@ class Record:
         """The settings that the run last trained with."""
         return self.experiment_after(len(self.changes_in_effect))
 
+    @functools.cached_property
+    def as_begun(self) -> Experiment:
+        """With any changes that were made before the first update."""
+        return self.experiment_after(sum(not any(change.position) for change in self.changes))
+
     def same_run(self, other: "Record") -> bool:
         return self.shows(other.start, other.changes, other.end.state.position)
 

@@ -6,7 +6,7 @@ from bpsim.errors import InputError
 from bpsim.i18n import _
 from bpsim.lab.experiments.weight_edits import Edits
 from bpsim.lab.runs.kept import MOST_KEPT, Kept, starting_line
-from bpsim.lab.runs.labels import headline, label_changes
+from bpsim.lab.runs.labels import and_then, headline
 from bpsim.lab.runs.race import entrants
 from bpsim.lab.runs.record import Record
 from bpsim.lab.session.session import Session
@@ -28,9 +28,7 @@ def _tidy(name: str) -> str:
 
 
 def _usual_name(record: Record, others: list[Kept]) -> str:
-    changes = label_changes(record.start, record.changes_in_effect)
-    at_first = record.experiment_after(sum(not any(change.position) for change in record.changes))
-    return headline(at_first, [each.record.as_trained for each in others]) + (f" → {changes[-1][1]}" if changes else "")
+    return and_then(headline(record.as_begun, [each.record.as_trained for each in others]), record)
 
 
 def named_run(session: Session, name: str = "") -> tuple[Kept, list[Kept]]:

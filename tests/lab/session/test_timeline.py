@@ -68,7 +68,8 @@ def test_a_branch_equals_a_run_that_changed_there_and_keeps_the_old_curve():
     snapshot = session.snapshot()
     assert [record.curve.epochs for record in snapshot.earlier] == [300]
     assert label_changes(snapshot.start, snapshot.changes) == [(100, "η 0.3")]
-    assert label_earlier([snapshot.earlier[0].experiment], snapshot.experiment) == (["η 0.8"], "η 0.3")
+    assert label_earlier(snapshot.earlier[:1], snapshot.experiment) == (["η 0.8"], "η 0.3")
+    assert label_earlier([session.run.record()], snapshot.experiment) == (["η 0.8 → η 0.3"], "η 0.3")
     session.seek(50)
     assert session.experiment.training.eta == 0.8
 
