@@ -16,6 +16,7 @@ BASELINE_LABELS = {
     "no change": N_("no change"),
     "last season": N_("last season"),
 }
+_FAINT_SEASON = 0.2  # worth a try, since a baseline is taken only if it is harder to beat
 
 
 class Baseline(NamedTuple):
@@ -24,8 +25,8 @@ class Baseline(NamedTuple):
     """For every row."""
     copies: float = 1.0
     """How often a row occurs, on average. Its copies are no further evidence."""
-    period: int = 0
-    """How many steps earlier the value is that it repeats."""
+    season: int = 0
+    """In steps, if the data has one."""
 
 
 def baseline_for(dataset: Dataset, train: np.ndarray) -> Baseline:
@@ -40,13 +41,18 @@ def baseline_for(dataset: Dataset, train: np.ndarray) -> Baseline:
         return mean
     steps, variance = step_numbers(dataset.times, dataset.times), targets[train].var(axis=0)
     in_order = dataset.chronological if dataset.subjects is None else np.lexsort((steps, dataset.subjects))
-    best, least = mean, 1.0
-    for name, period in (("no change", 1), ("last season", season_of(targets[in_order, 0]))):
-        before = a_season_before(steps, dataset.subjects, period) if period else np.full(len(dataset), -1)
+    best, least, season = mean, 1.0, season_of(targets[in_order, 0], _FAINT_SEASON)
+    for name, period in periods(season).items():
+        before = a_season_before(steps, dataset.subjects, period)
         if len(rows := train[before[train] >= 0]) < 2:
             break
         misses = np.mean((targets[before[rows]] - targets[rows]) ** 2 / np.where(variance > 0, variance, 1))
         if misses < least:
             repeated = np.where(before[:, None] >= 0, targets[before], best.outputs)
-            best, least = Baseline(name, repeated, period=period), float(misses)
-    return best
+            best, least = Baseline(name, repeated), float(misses)
+    return best._replace(season=season)
+
+
+def periods(season: int) -> dict[str, int]:
+    """For each baseline that repeats a series, how many steps back it looks."""
+    return {"no change": 1} | ({"last season": season} if season else {})

@@ -12,7 +12,7 @@ from bpsim.i18n import _, joined
 from bpsim.row_blocks import row_blocks
 
 _USUAL_LAGS, _LONGEST_SEASON = 3, 60
-_STRONG_CORRELATION = 0.4
+_STRONG_CORRELATION, _NEARLY = 0.4, 0.8
 
 
 def with_lags(dataset: Dataset, lags: int) -> Dataset:
@@ -76,8 +76,8 @@ def suitable_lags(values: np.ndarray) -> int:
     return season + 1 if (season := season_of(values)) else max(1, min(_USUAL_LAGS, len(values) // 6))
 
 
-def season_of(values: np.ndarray) -> int:
-    """After how many steps the changes from step to step repeat themselves, or 0."""
+def season_of(values: np.ndarray, least: float = _STRONG_CORRELATION) -> int:
+    """After how many steps the changes from step to step repeat themselves with the `least` correlation, or 0."""
     changes = np.diff(values) - np.diff(values).mean()
     longest, power = min(_LONGEST_SEASON, len(values) // 3), float(changes @ changes)
     correlations = {lag: changes[lag:] @ changes[:-lag] / (power or 1) for lag in range(2, longest + 1)}
@@ -85,6 +85,7 @@ def season_of(values: np.ndarray) -> int:
     gone = next((lag for lag, value in correlations.items() if value < 0.1), longest + 1)
     peaks = {lag: value for lag, value in correlations.items() if lag > gone}
     strongest = max(peaks.values(), default=0)
-    if strongest > max(_STRONG_CORRELATION, 3 / len(values) ** 0.5):
-        return max(peaks, key=peaks.__getitem__)
+    if strongest > max(least, 3 / len(values) ** 0.5):
+        best = max(peaks, key=peaks.__getitem__)  # two seasons repeat about as well as one, and may win by luck
+        return min(lag for lag, value in peaks.items() if best % lag == 0 and value >= _NEARLY * strongest)
     return 0

@@ -59,3 +59,10 @@ def test_many_lags_are_the_series_shifted():
 def test_too_many_lags_say_how_many_fit():
     with pytest.raises(InputError, match="100,000 rows have room for 599 lags"):
         with_lags(Dataset(np.zeros((100_000, 1)), np.zeros((100_000, 1))), 600)
+
+
+def test_two_seasons_do_not_pass_for_one():
+    steps = np.arange(700)
+    for seed in range(10):
+        values = 8 * np.sin(steps * np.pi / 12) ** 9 + np.random.default_rng(seed).normal(0, 0.4, 700).cumsum()
+        assert suitable_lags(values) == 25

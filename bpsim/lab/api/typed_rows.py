@@ -48,7 +48,9 @@ def _readings(table: Table, text: str) -> list[tuple[list[Column], list[list[str
         return [(asked_for(table), rows)] * bool(words and not len(words) % width)
     # A full-width comma is no decimal mark, and a year has no decimals.
     separates = "，" in text or ("," in text and table.time_column in asked_for(table))
-    splits = [cells for gap in _GAPS if text and (len(cells := re.split(gap, text)) > 1 or not separates)]
+    is_dated_value = [each.kind for each in table.columns] == ["date", "number"]  # a space may lie within the date
+    gaps = _GAPS + (r"\s+(?=\S+$)",) * is_dated_value
+    splits = [cells for gap in gaps if text and (len(cells := re.split(gap, text)) > 1 or not separates)]
     return [(layout, [cells]) for layout in _layouts(table) for cells in splits if len(cells) == len(layout)]
 
 

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from bpsim.data.baseline import Baseline
+from bpsim.data.baseline import Baseline, periods
 from bpsim.data.dataset import Dataset
 from bpsim.data.series import a_season_before
 from bpsim.data.table import Table
@@ -79,7 +79,9 @@ class NewScores:
             missed = len(self.unlearnt)
             lines.append(text.format(name=self.unlearnt[0][:40], count=missed, share=right / (count + missed)))
         if lines and self.by_steps:
-            lines.append(_("These rows are each predicted one step ahead, from the true values before them."))
+            lines.append(
+                _("Each of these is predicted from the true values before it: one step ahead, if none is skipped.")
+            )
         if self.forecast:
             text = _("As a forecast from the data's end, which sees none of these {count:,} true values: {score}")
             lines.append(text.format(count=self.forecast.rows, score=beside_baseline(self.forecast)))
@@ -137,12 +139,14 @@ def _score(problem: Problem, found: Outlook, among: np.ndarray, is_forecast: boo
     known = among & found.rows.usable & ~_is_unlearnt(problem, found.rows) & np.isfinite(found.outputs).all(axis=1)
     if not known.any():
         return None
-    usual, targets = problem.baseline, targets_of(problem, found.rows)
-    guesses = usual.outputs[0]
-    if usual.period:
-        told = np.flatnonzero(found.rows.usable)
-        guesses = _repeated_values(problem, found.rows, targets, told, is_forecast)[known[told]]
-    baseline = Baseline(usual.name, np.broadcast_to(guesses, targets[known].shape))
+    usual, targets, told = problem.baseline, targets_of(problem, found.rows), np.flatnonzero(found.rows.usable)
+    guesses = {} if usual.name in periods(usual.season) else {usual.name: usual.outputs[0]}
+    # What is hardest to beat one step ahead may be easy over many, so a forecast meets the best of them all.
+    for name, period in periods(usual.season).items():
+        if is_forecast or name == usual.name:
+            guesses[name] = _repeated_values(problem, found.rows, targets, period, is_forecast)[known[told]]
+    name = min(guesses, key=lambda each: np.square(np.clip(guesses[each] - targets[known], -1e100, 1e100)).sum())
+    baseline = Baseline(name, np.broadcast_to(guesses[name], targets[known].shape))
     return score(found.outputs[known], targets[known], problem.dataset, baseline, problem.choice.table is not None)
 
 
@@ -157,17 +161,16 @@ def _forecast_score(problem: Problem, network: Network, found: Outlook) -> Score
     return _score(problem, ahead, times > np.nanmax(past.times), is_forecast=True)
 
 
-def _repeated_values(
-    problem: Problem, rows: Table, targets: np.ndarray, told: np.ndarray, past_only: bool
-) -> np.ndarray:
-    """What the baseline answers for each of the rows that are `told` their targets."""
+def _repeated_values(problem: Problem, rows: Table, targets: np.ndarray, period: int, past_only: bool) -> np.ndarray:
+    """For each of the rows that have their targets, the latest value that is a whole number of periods earlier."""
+    told = np.flatnonzero(rows.usable)
     past, table, times = problem.dataset, problem.choice.table, times_of(problem, rows)
     assert table is not None and past.times is not None and times is not None
     every, subjects = np.vstack([past.targets, targets[told]]), past.subjects
     if table.subject is not None and subjects is not None:
         subjects = np.append(subjects, np.nan_to_num(rows.columns[table.subject].values[told], nan=-1))
     steps = step_numbers(np.append(past.times, times[told]), past.times)
-    before = a_season_before(steps, subjects, problem.baseline.period)
+    before = a_season_before(steps, subjects, period)
     while past_only and (is_new := before >= len(past)).any():
         before[is_new] = before[before[is_new]]
     return np.where(before[:, None] >= 0, every[before], past.targets.mean(axis=0))[len(past) :]

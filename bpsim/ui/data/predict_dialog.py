@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
@@ -155,8 +155,13 @@ class PredictDialog(Dialog):
             self.complain(error)
             return
         self._earlier.append(self._rows)
-        self._predict_rows(joined_rows(experiment.problem, self._rows, typed) if self._rows else typed)
+        self._join(typed)
         self.entry.selectAll()
+
+    def _join(self, new: Table) -> None:
+        held = self._rows
+        rows = joined_rows(self._worker.status.snapshot.problem, held, new) if held else new
+        self._predict_rows(rows, corrected=held.rows + new.rows - rows.rows if held else 0)
 
     def _remove_chosen(self) -> None:
         chosen = [index.row() for index in self.view.selectionModel().selectedIndexes()]
@@ -171,7 +176,7 @@ class PredictDialog(Dialog):
         rows = self._earlier.pop() if self._earlier else self._rows
         self._predict_rows(rows and fitted(table_of(self._worker.status.snapshot.experiment), rows))
 
-    def _predict_rows(self, rows: Table | None, is_news: bool = True) -> None:
+    def _predict_rows(self, rows: Table | None, is_news: bool = True, corrected: int = 0) -> None:
         """Unless it `is_news`, the project has these rows already."""
         snapshot, self._rows = self._worker.status.snapshot, rows
         self.part.hide()
@@ -182,12 +187,16 @@ class PredictDialog(Dialog):
             return
         places = self.model.found.places if self.model.rowCount() else None
         dropped = 0 if places is None else self.model.rowCount() - len(places)
-        note = _("Rows that could have no answer are no longer listed: {count:,}").format(count=dropped)
+        counts = {
+            _("Rows that could have no answer are no longer listed: {count:,}"): dropped,
+            _("Earlier rows for the same time were replaced: {count:,}. Undo brings them back."): corrected,
+        }
+        notes = tuple(text.format(count=count) for text, count in counts.items() if count)
 
         def show(found: Predictions) -> None:
-            self._show(snapshot, replace(found, notes=found.notes + (note,) * bool(dropped)), is_news)
+            self._show(snapshot, replace(found, notes=found.notes + notes), is_news)
             if is_news:
-                self.view.scrollToBottom()
+                QTimer.singleShot(0, self, self.view.scrollToBottom)  # once the verdict has taken its room
 
         self.jobs.run_instead(
             functools.partial(predict_table, snapshot.experiment, snapshot.network, rows), show, self.complain
@@ -222,20 +231,12 @@ class PredictDialog(Dialog):
             self.jobs.run_instead(work, show, fail)
 
         def show(found: Predictions) -> None:
-            held, new = self._rows, found.outlook and found.outlook.rows
-            if new and chosen is None:
-                self._earlier.append(held)
-            # The true values of a series come in one batch after another.
-            if (
-                held
-                and new
-                and new.timing
-                and snapshot.problem.choice.lags
-                and chosen is None
-                and not found.problems
-                and new.usable.all()
-            ):
-                self._predict_rows(joined_rows(snapshot.problem, held, new))
+            new = found.outlook.rows if found.outlook and chosen is None else None
+            if new:
+                self._earlier.append(self._rows)
+            is_next_batch = new and new.timing and new.usable.all() and snapshot.problem.choice.lags
+            if new and is_next_batch and self._rows and not found.problems:
+                self._join(new)
             else:
                 self._show(snapshot, found)
 

@@ -34,7 +34,8 @@ def test_true_values_are_scored_by_steps_and_as_a_forecast(first_month):
     ahead = predict_ahead(session.experiment, session.network, first_month + 3).outlook.outputs[-4:]
     assert found.scores.others.baseline.rmse == pytest.approx(rmse([last, *NEXT[:-1]], NEXT))
     assert found.scores.forecast.rmse == pytest.approx(rmse(ahead, NEXT))
-    assert found.scores.forecast.baseline.rmse == pytest.approx(rmse([last] * 4, NEXT))
+    last_year = session.experiment.data.table.columns[1].values[-12:][first_month - 1 :][:4]
+    assert found.scores.forecast.baseline.rmse == pytest.approx(min(rmse([last] * 4, NEXT), rmse(last_year, NEXT)))
     assert "one step ahead" in found.verdict and "As a forecast" in found.verdict
 
 
@@ -182,7 +183,7 @@ def test_a_season_is_judged_against_the_last_one():
     assert test.baseline_name == "last season" and test.baseline.rmse == pytest.approx(
         rmse(sales[-24:-12], sales[-12:])
     )
-    later = np.arange(150.0, 164)
+    later = np.append(sales[:12], sales[:2]).round() + 2
     text = "".join(f"{np.datetime64('2021-01') + n},{value}\n" for n, value in enumerate(later))
     scores = predicted(session, "month,sales\n" + text).scores
     assert scores.others.baseline.rmse == pytest.approx(rmse([*sales[-12:], *later[:2]], later))
@@ -210,3 +211,13 @@ def test_the_input_that_is_furthest_out_is_named():
     found = predicted(measured(), "长度,width,noise\n10,500,5\n")
     assert "width is 500" in found.cautions[0]
     assert not predicted(by_year_and_month("input"), "year,month\n2021,1\n").cautions
+
+
+def test_a_long_forecast_meets_the_last_season_where_single_steps_meet_no_change():
+    hours = np.arange(500)
+    warmth = 8 * np.sin(hours * np.pi / 12) + np.random.default_rng(0).normal(0, 0.5, 500).cumsum()
+    columns = (Column("hour", "number", "ignore", hours + 1.0), Column("warmth", "number", "target", warmth))
+    session = trained(table=Table("days", columns, time=0).take(hours[:480]), epochs=2)
+    scores = predicted(session, "warmth\n" + "".join(f"{value}\n" for value in warmth[480:])).scores
+    assert (scores.others.baseline_name, scores.forecast.baseline_name) == ("no change", "last season")
+    assert scores.forecast.baseline.rmse == pytest.approx(rmse(warmth[456:476], warmth[480:]))

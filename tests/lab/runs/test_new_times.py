@@ -44,7 +44,7 @@ def test_the_end_of_a_month_gets_that_months_answer():
 def test_a_typed_value_keeps_its_month_and_can_be_corrected():
     session, _findings = monthly()
     table, rows = session.experiment.data.table, predicted(session, "sales\n400\n").outlook.rows
-    for text in ("380", "2021-03, 450", "2021-01, 410"):
+    for text in ("380", "2021-03-01 00:00 450", "2021-01, 410"):
         rows = joined_rows(session.experiment.problem, rows, read_typed_rows(table, text, fills=True))
     assert [each.texts() for each in rows.columns] == [
         ["2021-02-01", "2021-03-01", "2021-01-01"],
