@@ -320,13 +320,14 @@ def test_rows_can_be_typed_or_pasted_into_the_entry(user):
     assert dialog.model.rowCount() == 0 and "Rain" not in dialog.verdict.text()
 
 
-def test_the_strip_names_the_chosen_network_only_while_it_is_in_use(user):
+@pytest.mark.parametrize("change", ["neurons", "penalty"])
+def test_the_strip_names_the_chosen_network_only_while_it_is_in_use(user, change):
     strip = user.window.data_strip
     strip.import_text("a,b,y\n" + "".join(f"{n % 9},{n // 9},{(n % 9 - 4) * (n // 9 - 4)}\n" for n in range(81)))
     user.wait_until(lambda: not strip.jobs.busy and user.snapshot.experiment.data.table)
     user.settle()
     assert "Cross-validation chose" in strip.details.text()
-    user.press("Ctrl+]")
+    user.press("Ctrl+]") if change == "neurons" else user.set(l2=0.00123)
     assert "Cross-validation" not in strip.details.text()
 
 
