@@ -14,10 +14,11 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from bpsim.data.builtin import DATASETS
 from bpsim.figures.base.plot import Plot
+from bpsim.figures.network.typed_cells import TypedCells
 from bpsim.i18n import _
 from bpsim.lab.experiments.lesson_registry import lessons
 from bpsim.lab.experiments.weight_edits import Weight
@@ -116,6 +117,8 @@ class RandomUser:
         user, number, made = self.user, next(self.counter), self.ledger.made
         kind = self.any_of(["run", "weight", "weight", "import", "edit", "draft", "sweep", "paint"])
         if kind == "run":
+            while isinstance(focused := QApplication.focusWidget(), (TypedCells, QLineEdit)):
+                focused.clearFocus()  # as in a spreadsheet, E and K would be typed into a chosen cell
             self._pause()
             user.press("E")
             user.window.status_line.notice.hide()
