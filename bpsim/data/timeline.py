@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 _SECONDS_A_DAY = 86_400
-_MONTH = 30.436875
+_MONTH, _SHORTEST_MONTH = 30.436875, 28
 _REGULAR = 0.8  # of the steps are there. Working days are fewer, and simply follow each other.
 _TO_JUDGE_BY = 20
 _DAY_LIMITS = (-719_162, 2_932_896)  # the years 1 to 9999
@@ -49,7 +49,7 @@ def next_times(times: np.ndarray, count: int, dates: bool) -> np.ndarray:
     days = _as_dates(known).astype("datetime64[D]")
     if gap == 1 and len(days) > 10 and np.is_busday(days).all():
         return np.busday_offset(days[-1], steps).astype(float)
-    if gap >= 28 and (calendar := _Calendar.of(known)):
+    if gap >= _SHORTEST_MONTH and (calendar := _Calendar.of(known)):
         return calendar.days(_months(known[-1:]) + steps * round(gap / _MONTH))
     return known[-1] + gap * steps
 
@@ -65,6 +65,8 @@ class _Calendar(NamedTuple):
 
     @classmethod
     def of(cls, known: np.ndarray) -> Self | None:
+        if np.diff(known).min(initial=_SHORTEST_MONTH) < _SHORTEST_MONTH:
+            return None
         within = known[0] - cls(0).days(_months(known[:1]))[0]
         return next((each for each in (cls(int(within)), cls(-1)) if (each.days(_months(known)) == known).all()), None)
 

@@ -173,9 +173,10 @@ class TargetPanel(Figure):
             self._name_axes(self.snapshot)
 
     def draw(self, snapshot: Snapshot) -> None:
-        wanted = (snapshot.problem, snapshot.findings.asked, self.selection.test_only, self.selection.relative_errors)
-        if (wanted, snapshot.ready) != self._laid_out_for:
-            self._laid_out_for = wanted, snapshot.ready
+        options = self.selection.test_only, self.selection.relative_errors
+        wanted = snapshot.problem, snapshot.findings.asked, snapshot.ready, options
+        if wanted != self._laid_out_for:
+            self._laid_out_for = wanted
             self._lay_out(snapshot)
         outputs = snapshot.outputs[self._rows, self.output] if snapshot.ready else self._targets
         outlook = snapshot.outlook if snapshot.ready else None

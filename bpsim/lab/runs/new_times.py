@@ -58,15 +58,16 @@ def joined_rows(problem: Problem, held: Table, new: Table) -> Table:
 
 def clashes(problem: Problem, rows: Table) -> dict[int, str]:
     """By row, why it makes the series' past unclear: another row, or the data, has another value for its time."""
-    table, times = problem.choice.table, times_of(problem, rows)
-    if table is None or table.timing is None or times is None or not problem.choice.lags:
+    table = problem.choice.table
+    if table is None or table.timing is None or not problem.choice.lags or (times := times_of(problem, rows)) is None:
         return {}
-    values, own = (each.with_role("target")[0].values.tolist() for each in (table, rows))
     past: dict[Key, list[float]] = {}
     old_times = table.timing.read(table.columns)
     near = np.flatnonzero(np.isin(old_times, times) & table.usable)
-    for row, key in zip(near.tolist(), _keys(table, table.take(near), old_times[near]), strict=True):
-        past.setdefault(key, []).append(values[row])
+    old = table.take(near)
+    values, own = (each.with_role("target")[0].values.tolist() for each in (old, rows))
+    for value, key in zip(values, _keys(table, old, old_times[near]), strict=True):
+        past.setdefault(key, []).append(value)
     found, seen, texts = {}, set[Key](), time_texts(times, table.has_dates, problem.dataset.times)
     for row, key in enumerate(_keys(table, rows, times)):
         is_told = not np.isnan(own[row])
